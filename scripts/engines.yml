@@ -14,6 +14,21 @@ dependencies:
   - r-kernlab=0.9_33
   - r-mass=7.3_66
   - r-randomforest=4.7_1.2
+  # What users' scripts commonly load, so that `pyref verify` can run them.
+  - r-caretensemble=4.0.1
+  - r-corrplot
+  - r-cubist=0.6.0
+  - r-data.table
+  - r-ggcorrplot
+  - r-glmnet=4.1_10
+  - r-gridextra
+  - r-islr
+  - r-knitr
+  - r-metrics
+  - r-mlbench
+  - r-pacman
+  - r-skimr
+  - r-tidyverse
   - rpy2=3.6.8
   - octave=10.3.0
   - pytorch-cpu=2.13.0
