@@ -13,6 +13,7 @@ class Stage(StrEnum):
     DRAWS = "draws"
     SPLIT = "split"
     FOLDS = "folds"
+    PREPROCESSING = "preprocessing"
     GRID = "grid"
     RESAMPLING = "resampling"
     TUNING = "tuning"
@@ -50,6 +51,7 @@ _RULES = {
     "draws": Rule(Stage.DRAWS),
     "rows": Rule(Stage.SPLIT),
     "folds": Rule(Stage.FOLDS),
+    "preprocessing": Rule(Stage.PREPROCESSING, "own"),
     "grid": Rule(Stage.GRID),
     "seeds": Rule(Stage.GRID),
     "tolerance": Rule(Stage.GRID),  # marks the step of an iterative solver

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from importlib.metadata import entry_points
 from typing import ClassVar, Self
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from pyref.core.errors import InputError, require_choice
 from pyref.protocol.results import Results
+from pyref.protocol.scripts import Recording, Script
 from pyref.protocol.study import Study
 
 DEFAULT_DEADLINE = 3600.0
@@ -40,6 +42,10 @@ class Engine(ABC):
     def run(
         self, study: Study, table: pd.DataFrame, progress: StepProgress | None = None
     ) -> Results: ...
+
+    def record(self, script: Script) -> AbstractContextManager[Recording]:
+        """Run a user's script in a scratch folder. Read its calls before leaving the context."""
+        raise InputError(f"The {self.label} engine cannot run {script.path.name}.")
 
     def require_stream(self, study: Study, stream: str) -> None:
         if study.stream != stream:

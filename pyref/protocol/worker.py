@@ -43,12 +43,13 @@ class Worker:
         try:
             succeeded, answer = child.ask((function, arguments), deadline)
         except BaseException as error:  # Ctrl-C too: the child is mid-call, and of no further use
-            output = child.last_output()
+            output = last_output(child.folder / "output.log")
             self.close()
             if isinstance(error, TimeoutError):
                 message = f"gave no answer within {deadline:g} seconds, and was stopped."
             elif isinstance(error, EOFError | ConnectionError):
-                message = f"crashed ({child.fate()}).{output}"
+                message = f"crashed ({child.fate()})."
+                message += f" Its last output was:\n{output}" if output else ""
             else:
                 raise
             raise EngineError(f"The {self.label} engine {message}") from None
@@ -91,15 +92,15 @@ class _Child:
                 raise TimeoutError
         return self.connection.recv()
 
-    def last_output(self) -> str:
-        with (self.folder / "output.log").open("rb") as log:
-            log.seek(max(log.seek(0, os.SEEK_END) - _LOG_TAIL_BYTES, 0))
-            text = log.read().decode(errors="replace").strip()
-        return f" Its last output was:\n{text}" if text else ""
-
     def fate(self) -> str:
         status = self.process.returncode
         return f"exit status {status}" if status >= 0 else str(signal.strsignal(-status))
+
+
+def last_output(path: Path) -> str:
+    with path.open("rb") as log:
+        log.seek(max(log.seek(0, os.SEEK_END) - _LOG_TAIL_BYTES, 0))
+        return log.read().decode(errors="replace").strip()
 
 
 def _end(process: "subprocess.Popen[bytes]", connection: Connection, folder: Path) -> None:
