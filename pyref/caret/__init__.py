@@ -8,6 +8,7 @@ from pyref.caret.partitions import (
     create_resample,
     group_k_fold,
 )
+from pyref.caret.preprocessing import Preprocessor, pre_process
 from pyref.caret.result import TrainResult
 from pyref.caret.splitters import CaretSplitter, GroupSplitter
 from pyref.caret.training import train
@@ -15,6 +16,7 @@ from pyref.caret.training import train
 __all__ = [
     "CaretSplitter",
     "GroupSplitter",
+    "Preprocessor",
     "TrainControl",
     "TrainResult",
     "create_data_partition",
@@ -22,5 +24,6 @@ __all__ = [
     "create_multi_folds",
     "create_resample",
     "group_k_fold",
+    "pre_process",
     "train",
 ]

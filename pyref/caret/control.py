@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -31,6 +32,7 @@ class TrainControl:
         "none" (or False).
     return_resamp : keep the per-resample scores of "all", the "final" tuning or "none".
     selection_function : "best", "oneSE" or "tolerance" (within 1.5% of the best).
+    pre_proc_options : options for `train`'s preprocessing, as `pre_process` takes them.
     """
 
     method: str = "boot"
@@ -45,6 +47,7 @@ class TrainControl:
     save_predictions: str | bool = False
     return_resamp: str = "final"
     selection_function: str = "best"
+    pre_proc_options: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         require_choice("resampling method", self.method, SCHEMES)

@@ -11,6 +11,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 
 from pyref.caret.grids import Fit
 from pyref.caret.methods import Method
+from pyref.caret.preprocessing import Recipe
 from pyref.caret.resampling import Resample
 from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Design
@@ -32,6 +33,7 @@ class Problem:
     design: Design
     target: Floats
     rng: RRandom
+    recipe: Recipe
 
 
 def held_out_predictions(
@@ -78,8 +80,11 @@ def _predict_held_out(
     problem: Problem, resample: Resample, fits: list[Fit], seeds: Ints
 ) -> tuple[Floats, list[str]]:
     rows = resample.training
-    training, target = problem.design.take(rows), problem.target[rows]
-    held_out = problem.design.take(resample.held_out)
+    preprocessor, training = problem.recipe.learn(problem.design.take(rows))
+    target, held_out = (
+        problem.target[rows],
+        preprocessor.apply(problem.design.take(resample.held_out)),
+    )
     arguments = {**problem.arguments, **problem.method.while_resampling}
 
     predictions, failures = [], []

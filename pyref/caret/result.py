@@ -8,6 +8,7 @@ import pandas as pd
 
 from pyref.caret.control import TrainControl
 from pyref.caret.methods import METHODS
+from pyref.caret.preprocessing import Preprocessor
 from pyref.caret.resampling import Resample
 from pyref.core.arrays import Floats, Ints
 from pyref.core.contrasts import model_matrix
@@ -32,6 +33,8 @@ class TrainResult:
     seeds: Ints
     """By resample and fit."""
     encoder: Encoder
+    pre_process: Preprocessor | None = None
+    """Learned from all rows, and applied by `predict`."""
 
     @property
     def index(self) -> dict[str, Ints]:
@@ -46,16 +49,22 @@ class TrainResult:
         """One prediction for each row. A row that R would drop as incomplete gets NaN."""
         design = self.encoder.encode(data, allow_missing=True)
         if self.final_model.accepts.missing_predictors and self.encoder.formula is None:
-            return self.final_model.predict_design(design)
+            return self._predict_design(design)
         complete = ~np.isnan(design.values).any(axis=1)
         predictions = np.full(len(design), np.nan)
         usable = as_trained(design.take(complete), self.encoder)
-        predictions[complete] = self.final_model.predict_design(usable)
+        predictions[complete] = self._predict_design(usable)
         return predictions
+
+    def _predict_design(self, design: Design) -> Floats:
+        prepared = self.pre_process.apply(design) if self.pre_process else design
+        return self.final_model.predict_design(prepared)
 
     def __repr__(self) -> str:
         chosen = ", ".join(f"{name} = {value}" for name, value in self.best_tune.items())
         heading = f"{METHODS[self.method].label}, {len(self.final_model.columns_)} predictor(s)"
+        if self.pre_process:
+            heading += f"\nPre-processing: {', '.join(self.pre_process.method)}"
         if not self.resamples:
             return f"{heading}\nNo resampling: {chosen}"
         return (

@@ -1,5 +1,7 @@
 """caret's `train`."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,11 +10,14 @@ from pyref.caret.control import TrainControl
 from pyref.caret.evaluation import Problem, Progress, held_out_predictions
 from pyref.caret.grids import Grid, make_grid, plan_fits
 from pyref.caret.methods import METHODS
+from pyref.caret.preprocessing import Recipe
 from pyref.caret.resampling import draw_resamples, draw_seeds
 from pyref.caret.result import TrainResult, as_trained
 from pyref.caret.scores import Scores, choose
+from pyref.caret.transforms import Options
+from pyref.core.design import Design
 from pyref.core.errors import InputError, require_choice
-from pyref.core.inputs import Accepts, training_data
+from pyref.core.inputs import Accepts, is_formula, training_data
 from pyref.core.metrics import CARET_METRICS
 from pyref.random import Seed, as_stream
 
@@ -23,6 +28,7 @@ def train(
     method: str = "rf",
     *,
     data: Any = None,
+    pre_process: str | Iterable[str] | None = None,
     metric: str = "RMSE",
     maximize: bool | None = None,
     control: TrainControl | None = None,
@@ -41,6 +47,7 @@ def train(
         into dummy columns; predictors keep them as factors.
     method : "lm", "rf", "gbm", "earth", "svmRadial", "svmRadialCost", "svmRadialSigma",
         "svmLinear" or "svmPoly".
+    pre_process : steps such as "center" and "scale", learned anew within each resample.
     metric, maximize : what to choose by: "RMSE", "MAE" or "Rsquared" (the squared correlation).
     tune_grid : a dictionary whose values are crossed, or a data frame with one row per candidate.
     tune_length : the size of caret's own grid, when none is given.
@@ -51,18 +58,19 @@ def train(
     """
     require_choice("method", method, METHODS)
     require_choice("metric", metric, CARET_METRICS)
-    if data is not None and not (isinstance(x, str) and y is None):
+    if data is not None and not (is_formula(x) and y is None):
         raise InputError("data= goes with a formula, in place of the second argument.")
     model, control, stream = METHODS[method], control or TrainControl(), as_stream(rng)
     model.check_arguments(arguments)
-    accepts = Accepts(model.estimator().accepts.missing_predictors and not isinstance(x, str))
+    accepts = Accepts(model.estimator().accepts.missing_predictors and not is_formula(x))
     encoder, design, target = training_data(x, y if data is None else data, accepts)
-    problem = Problem(model, arguments, as_trained(design, encoder), target, stream)
+    recipe = Recipe.of(() if pre_process is None else pre_process, control.pre_proc_options or {})
+    problem = Problem(model, arguments, as_trained(design, encoder), target, stream, recipe)
 
     # The stream is drawn from in caret's order: resamples, candidates, seeds.
     resamples = draw_resamples(control, target, stream)
     length = (3 if resamples else 1) if tune_length is None else tune_length
-    grid = make_grid(model, tune_grid, length, control.search, problem.design, target, stream)
+    grid = make_grid(model, tune_grid, length, control.search, _for_grid(problem), target, stream)
     if not resamples and len(grid) > 1:
         raise InputError(f"Without resampling there can be one candidate only, not {len(grid)}.")
     fits = plan_fits(model, grid)
@@ -83,7 +91,8 @@ def train(
     best_tune = {name: grid[name].tolist()[best] for name in model.parameters}
     if final_seed is not None:
         stream.set_seed(final_seed)
-    final_model = model.build(best_tune, arguments, stream).fit_design(problem.design, target)
+    preprocessor, prepared = recipe.learn(problem.design)
+    final_model = model.build(best_tune, arguments, stream).fit_design(prepared, target)
     return TrainResult(
         method=method,
         metric=metric,
@@ -96,4 +105,12 @@ def train(
         resamples=resamples,
         seeds=seeds,
         encoder=encoder,
+        pre_process=preprocessor if recipe.steps else None,
     )
+
+
+def _for_grid(problem: Problem) -> Design:
+    """caret preprocesses before making a grid of several parameters only, and omits the options."""
+    if len(problem.method.parameters) == 1:
+        return problem.design
+    return replace(problem.recipe, options=Options()).learn(problem.design)[1]

@@ -3,6 +3,8 @@
 A change of one unit in the last place of these values is enough to give other folds and trees.
 """
 
+import math
+
 import numpy as np
 
 from pyref.core.arrays import Floats
@@ -28,6 +30,14 @@ def r_mean(values: Floats) -> float:
     first_pass = _running_total(values) / len(values)
     residuals = values.astype(np.longdouble) - first_pass
     return float(first_pass + _running_total(residuals) / len(values))
+
+
+def r_sd(values: Floats) -> float:
+    """`sd(values)`: squares in long double, about the mean as rounded to double."""
+    if len(values) < 2:
+        return math.nan
+    residuals = values.astype(np.longdouble) - r_mean(values)
+    return math.sqrt(float(_running_total(residuals * residuals) / (len(values) - 1)))
 
 
 def r_quantile(values: Floats, probabilities: Floats) -> Floats:

@@ -107,12 +107,17 @@ class Encoder:
         return table[names]
 
 
+def is_formula(x: object) -> bool:
+    return isinstance(x, str | Formula)
+
+
 def training_data(x: Any, y: Any, accepts: Accepts) -> tuple[Encoder, Design, Floats]:
     """Read either of R's interfaces: a formula and a table, or predictors and a target."""
-    table = as_table(y if isinstance(x, str) else x)
+    table = as_table(y if is_formula(x) else x)
     if len(table) == 0:
         raise InputError("The table has no rows.")
-    formula = Formula.parse(x, list(table.columns)) if isinstance(x, str) else None
+    x = Formula.parse(x, list(table.columns)) if isinstance(x, str) else x
+    formula = x if isinstance(x, Formula) else None
     predictors = formula.frame(table) if formula else table
     if predictors.shape[1] == 0:
         raise InputError("There are no predictors.")

@@ -12,7 +12,7 @@ from pyref.core.arrays import Floats
 from pyref.core.contrasts import model_matrix
 from pyref.core.design import Design
 from pyref.core.formula import Formula
-from pyref.core.inputs import Accepts, Encoder, training_data
+from pyref.core.inputs import Accepts, Encoder, is_formula, training_data
 
 _ARRAY_RULES = {"dtype": "numeric", "ensure_all_finite": False}
 
@@ -33,7 +33,7 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
 
     def read_training_data(self, X: Any, y: Any) -> tuple[Design, Floats]:
         """Check the data, and remember how to read more like it."""
-        if isinstance(X, str):
+        if is_formula(X):
             self.__dict__.pop("feature_names_in_", None)
         else:
             validate_data(self, X, y, skip_check_array=True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyref.caret import TrainResult
+from pyref.caret import Preprocessor, TrainResult
 from pyref.caret.partitions import NamedRows
 from pyref.core.metrics import CARET_METRICS
 from pyref.models import GBM, KSVM, Earth, LinearModel, RandomForest
@@ -87,9 +87,16 @@ def _support_vectors(model: KSVM) -> Description:
 
 
 @describe.register
+def _preprocessing(preprocessor: Preprocessor) -> Description:
+    learned = preprocessor.learned.items()
+    return {"preprocessing": {name: table.to_numpy() for name, table in learned if len(table)}}
+
+
+@describe.register
 def _tuned(fit: TrainResult) -> Description:
     resampling = _resampling(fit) if fit.resamples else {}
-    return {**resampling, "tuning": fit.best_tune, **describe(fit.final_model)}
+    final = describe(fit.pre_process) | describe(fit.final_model)
+    return {**resampling, "tuning": fit.best_tune, **final}
 
 
 def _sorted(splits: pd.DataFrame) -> dict[str, Any]:

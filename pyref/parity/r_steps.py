@@ -146,6 +146,7 @@ class _Run:
             formula.frame(self.training) if is_xy else step.formula,
             observed if is_xy else self.training,
             step.method,
+            pre_process=step.pre_process,
             metric=step.metric,
             control=caret.TrainControl(**step.control.model_dump(exclude_none=True)),
             tune_grid=step.tune_grid,

@@ -91,6 +91,7 @@ class Control(_Data):
     return_resamp: str | None = None
     # caret calls the R function of this name, so it cannot be free text.
     selection_function: Literal["best", "oneSE", "tolerance"] | None = None
+    pre_proc_options: dict[str, Number | list[float]] | None = None
 
 
 class Train(_Data):
@@ -101,6 +102,7 @@ class Train(_Data):
     formula: str
     method: str
     interface: Literal["formula", "xy"] = "formula"
+    pre_process: list[str] | None = None
     control: Control = Control()
     tune_grid: dict[str, list[Number]] | None = None
     tune_length: int | None = None

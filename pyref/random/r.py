@@ -21,6 +21,7 @@ _LARGEST_POPULATION = 4_500_000_000_000_000
 _LARGEST_SHUFFLED_POPULATION = 10**7
 _MOST_LIKELY_ITEMS_WITHOUT_ALIASES = 200
 _NORMAL_STEPS = 2.0**27
+_KIND_CODES: dict[SampleKind, int] = {"Rounding": 403, "Rejection": 10403}
 
 
 class RRandom:
@@ -35,6 +36,31 @@ class RRandom:
         self.sample_kind = sample_kind
         self.set_seed(secrets.randbelow(INTEGER_MAX) if seed is None else seed)
 
+    @classmethod
+    def from_random_seed(cls, values: ArrayLike) -> "RRandom":
+        """The stream whose state R shows as `values` in `.Random.seed`."""
+        # R's integer NA has the bits of the lowest integer, which a state may well hold.
+        numbers = np.nan_to_num(np.asarray(values, float).ravel(), nan=-INTEGER_MAX - 1)
+        kinds = {code: kind for kind, code in _KIND_CODES.items()}
+        if numbers.size == 0 or numbers[0] not in kinds:
+            raise InputError(
+                "pyref has only R's default generator, Mersenne-Twister with Inversion, and this "
+                ".Random.seed is another's. See RNGkind() in R."
+            )
+        are_words = (numbers == numbers.clip(-INTEGER_MAX - 1, INTEGER_MAX).round()).all()
+        if (
+            numbers.size != twister.WORDS + 2
+            or not are_words
+            or not 0 < numbers[1] <= twister.WORDS
+        ):
+            raise InputError(
+                f".Random.seed must be {twister.WORDS + 2} of R's integers, "
+                f"with a position from 1 to {twister.WORDS} in second place."
+            )
+        stream = cls(0, kinds[int(numbers[0])])
+        stream.state = np.roll(numbers[1:].astype(np.int32).view(np.uint32), -1)
+        return stream
+
     def set_seed(self, seed: int) -> None:
         """`set.seed(seed)`."""
         self.state = twister.seeded_state(require_count("seed", seed, -INTEGER_MAX, INTEGER_MAX))
@@ -46,7 +72,7 @@ class RRandom:
     @property
     def random_seed(self) -> Ints:
         """The state as R shows it in `.Random.seed`."""
-        kinds = 403 if self.sample_kind == "Rounding" else 10403
+        kinds = _KIND_CODES[self.sample_kind]
         return np.concatenate([[kinds], np.roll(self.state, 1).view(np.int32)], dtype=np.int64)
 
     def runif(self, n: int, min: float = 0.0, max: float = 1.0) -> Floats:

@@ -89,7 +89,8 @@ r_arguments <- function(arguments) {
   irregular <- c(
     n_perm = "nPerm", return_train = "returnTrain", index_out = "indexOut",
     save_predictions = "savePredictions", return_resamp = "returnResamp",
-    selection_function = "selectionFunction", adjust_endspan = "Adjust.endspan"
+    selection_function = "selectionFunction", adjust_endspan = "Adjust.endspan",
+    pre_proc_options = "preProcOptions", range_bounds = "rangeBounds"
   )
   given <- names(arguments)
   stats::setNames(arguments, ifelse(given %in% names(irregular), irregular[given], chartr("_", ".", given)))

@@ -8,6 +8,7 @@ run_train <- function(run, step) {
   method <- if (step$is_twin) refined_method(step$method, step$tolerance) else step$method
   arguments <- c(
     list(method = method, metric = step$metric, trControl = train_control(step$control)),
+    if (length(step[["pre_process"]])) list(preProcess = step$pre_process),
     if (!is.null(step[["tune_grid"]])) list(tuneGrid = expand.grid(step$tune_grid)),
     if (!is.null(step[["tune_length"]])) list(tuneLength = step$tune_length),
     if (step$method == "gbm") list(verbose = FALSE),
@@ -26,6 +27,7 @@ run_train <- function(run, step) {
   # A failed fit makes caret turn the whole column into text.
   if (!is.null(fit$pred)) fit$pred$pred <- as.double(fit$pred$pred)
   if (fit$control$method != "none") record_resampling(run, step$name, fit)
+  record_preprocessing(run, step$name, fit[["preProcess"]])
   record_parts(run, step$name, "tuning", fit$bestTune)
   record_model(run, step$name, fit$finalModel)
   record_scores(run, step$name, predicted, function(table) model_data(formula, table)$y)
@@ -37,7 +39,14 @@ train_control <- function(control) {
   for (rows in intersect(c("index", "index_out"), names(control))) {
     control[[rows]] <- lapply(control[[rows]], function(positions) as.integer(positions + 1))
   }
+  if (length(control[["pre_proc_options"]])) control$pre_proc_options <- r_arguments(control$pre_proc_options)
   do.call(caret::trainControl, r_arguments(control))
+}
+
+# Takes what preProcess returned, or NULL.
+record_preprocessing <- function(run, step, preprocessor) {
+  learned <- lapply(unclass(preprocessor)[c("mean", "std", "ranges")], as.double)
+  record_parts(run, step, "preprocessing", learned[lengths(learned) > 0])
 }
 
 record_resampling <- function(run, step, fit) {
