@@ -62,7 +62,7 @@ def test_loose_solvers_are_allowed_their_own_errors_but_must_share_the_optimum()
 def test_the_first_stage_is_reported_with_both_values():
     ours, theirs = results(prediction=[1], folds=[4, 5]), results(prediction=[2], folds=[4, 6])
     said = str(compare(ours, theirs))
-    assert "folds stage (step / folds): value 1 is 5.0 against 6.0" in said
+    assert "folds stage (step / folds): position 1 is 5 against 6" in said
     assert "collation is en_US" in said
 
 

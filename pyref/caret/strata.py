@@ -1,5 +1,8 @@
 """How caret groups an outcome before it samples within each group."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import Any
 
@@ -9,9 +12,25 @@ import pandas as pd
 from pyref.core.arithmetic import r_quantile
 from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Column
-from pyref.core.errors import InputError
+from pyref.core.errors import InputError, require_choice
 from pyref.core.inputs import as_series, require_complete
-from pyref.core.labels import dictionary_order
+from pyref.core.labels import dictionary_order, glibc_order
+
+COLLATIONS: dict[str, Callable[[str], Any]] = {"en_US": glibc_order, "C": str}
+"""The orders of an R that does not collate with ICU."""
+
+_collation: ContextVar[Callable[[str], Any] | None] = ContextVar("collation", default=None)
+
+
+@contextmanager
+def collation(name: str) -> Iterator[None]:
+    """Within this, folds drawn on this thread visit their strata in that locale's order."""
+    require_choice("collation", name, COLLATIONS)
+    token = _collation.set(COLLATIONS[name])
+    try:
+        yield
+    finally:
+        _collation.reset(token)
 
 
 def as_outcome(y: Any, name: str = "y") -> pd.Series:
@@ -32,10 +51,10 @@ def strata(outcome: pd.Series, n_breaks: int, *, by_label: bool) -> list[Ints]:
     if column.kind == "number":
         breaks = np.unique(r_quantile(values, np.linspace(0, 1, n_breaks)))
         codes = np.maximum(np.searchsorted(breaks, values), 1) - 1
-        labels: list[Any] = interval_labels(breaks)
+        labels = list(map(_collation.get() or str, interval_labels(breaks)))
     else:
         codes = values.astype(int) - (column.kind != "logical")
-        labels = [dictionary_order(level) for level in column.levels or ("FALSE", "TRUE")]
+        labels = list(map(_collation.get() or dictionary_order, column.levels or ("FALSE", "TRUE")))
     groups = pd.Series(codes).groupby(codes).indices
     is_reordered = by_label and len(groups) > 1
     return [

@@ -29,6 +29,12 @@ def dictionary_order(label: str) -> tuple[list[int], str, str]:
     return letters, decomposed.casefold(), decomposed.swapcase()
 
 
+def glibc_order(label: str) -> tuple[str, tuple[list[int], str, str]]:
+    """A sort key like glibc's en_US, in which punctuation counts only between equals."""
+    letters = filter(str.isalnum, unicodedata.normalize("NFD", label).casefold())
+    return "".join(letters), dictionary_order(label)
+
+
 def numbered(prefix: str, count: int) -> list[str]:
     """Names such as Fold01 to Fold10, padded to one width."""
     return [f"{prefix}{number:0{len(str(count))}}" for number in range(1, count + 1)]

@@ -1,12 +1,14 @@
 """Comparing two sets of results, stage by stage."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyref.core.errors import InputError
+from pyref.parity.places import describe_difference, describe_sizes
 from pyref.parity.quantities import Level, Stage, place_in_step, rule_for
 from pyref.protocol import Digest, Key, Results
 from pyref.protocol.study import tight_name
@@ -17,6 +19,16 @@ STEPS_TOLERANCE = 1e-6
 MOST_DRIFTING_SHARE = 0.05
 _VALUES_PER_EPOCH = 4
 _FIRST_EPOCH_OF_DRIFT = 3
+
+
+class Cause(StrEnum):
+    SAMPLER = "the sampler"
+    COLLATION = "label collation"
+    INDEX_BASE = "the index base"
+    R_SQUARED = "the meaning of R²"
+    SOLVER = "solver tolerance"
+    VERSION = "a package version"
+    """Only ever a suspicion, since pyref cannot run another version."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,9 @@ class Comparison:
     reference: str
     checks: list[Check]
     note: str = ""
+    cause: Cause | None = None
+    """What a diagnosis found behind the first divergence."""
+    evidence: str = ""
 
     @property
     def first_divergence(self) -> Check | None:
@@ -75,10 +90,14 @@ class Comparison:
             )
         if first is None:
             return f"{engines} agree on all {sum(check.size for check in self.checks):,} values."
-        note = f" {self.note}" if first.stage in (Stage.FOLDS, Stage.SPLIT) else ""
-        return (
-            f"{engines} first differ at the {first.stage} stage ({first.key}): {first.fault}.{note}"
-        )
+        where = f"the {first.stage} stage ({first.key})"
+        if first.stage is Stage.VALUES:
+            where = str(first.key._replace(quantity="")) or "their values"
+        said = f"{engines} first differ at {where}: {first.fault}."
+        if self.cause:
+            heading = "Suspected cause, not tested" if self.cause is Cause.VERSION else "Cause"
+            return f"{said} {heading}: {self.cause}. {self.evidence}"
+        return f"{said} {self.note}" if self.note and first.stage is Stage.FOLDS else said
 
 
 def compare(
@@ -137,7 +156,7 @@ def _check(
     ):
         return _check_steps(verdict("", allowed=tolerances[level]), ours, theirs)
     if ours.size != theirs.size:
-        return verdict(f"{ours.size} values against {theirs.size}")
+        return verdict(describe_sizes(ours, theirs))
     if isinstance(ours, Digest) or isinstance(theirs, Digest):
         return verdict("" if Digest.of(ours) == Digest.of(theirs) else "the checksums differ")
 
@@ -148,8 +167,7 @@ def _check(
     largest = float(differences.max(initial=0))
     if largest <= allowed:
         return verdict("", largest, allowed)
-    first = int(np.argmax(differences > allowed))
-    fault = f"value {first} is {ours[first].item()!r} against {theirs[first].item()!r}"
+    fault = describe_difference(key, candidate, reference, np.flatnonzero(differences > allowed))
     return verdict(fault, largest, allowed)
 
 
@@ -205,13 +223,11 @@ def _differences(ours: NDArray[Any], theirs: NDArray[Any]) -> NDArray[np.float64
 
 
 def _scale(key: Key, values: NDArray[Any], reference: Results) -> float:
-    match rule_for(key).scale:
-        case "target":
-            spread = reference.records.get(Key(key.step, "spread"))
-            # A constant target gives no scale, so 1 stands in.
-            return float(spread.min() if isinstance(spread, np.ndarray) else 0) or 1.0
-        case "own" | "one" as scale:
-            largest = float(np.abs(values[np.isfinite(values)]).max(initial=0))
-            return max(largest, 1.0) if scale == "one" else largest
-        case _:
-            return 0.0
+    scale, spread = rule_for(key).scale, reference.records.get(Key(key.step, "spread"))
+    if scale is None or values.dtype.kind == "U":
+        return 0.0
+    if scale == "target" and isinstance(spread, np.ndarray):
+        # A constant target gives no scale, so 1 stands in.
+        return float(np.nan_to_num(spread.min())) or 1.0
+    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0))
+    return max(largest, 1.0) if scale == "one" else largest

@@ -21,6 +21,8 @@ class Stage(StrEnum):
     PREDICTION = "prediction"
     METRIC = "metric"
     STREAM = "stream"
+    VALUES = "values"
+    """A user's own arrays and tables, whose stage is not known."""
 
 
 class Level(StrEnum):
@@ -73,8 +75,10 @@ _RULES = {
     "spread": Rule(Stage.METRIC, "target"),
     "metric": Rule(Stage.METRIC, "target"),
     "stream": Rule(Stage.STREAM),
+    "layout": Rule(Stage.VALUES),
+    "values": Rule(Stage.VALUES, "own"),
 }
-_UNITLESS_METRICS = ("Rsquared", "RsquaredSD", "R2")
+R_SQUARED_NAMES = ("Rsquared", "RsquaredSD", "R2")
 
 
 def place_in_step(key: Key) -> int:
@@ -84,4 +88,4 @@ def place_in_step(key: Key) -> int:
 
 def rule_for(key: Key) -> Rule:
     rule = _RULES[key.quantity]
-    return rule._replace(scale="one") if key.part in _UNITLESS_METRICS else rule
+    return rule._replace(scale="one") if rule.scale and key.part in R_SQUARED_NAMES else rule

@@ -2,6 +2,7 @@
 
 import hashlib
 import platform
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -43,6 +44,10 @@ class Results:
     study_digest: str
     platform: str = f"{platform.system()} {platform.machine()}"
     records: dict[Key, NDArray[Any] | Digest] = field(default_factory=dict)
+    axes: dict[Key, dict[str, Sequence[Any]]] = field(default_factory=dict)
+    """For messages: the labels along each axis of a record, the slowest axis first."""
+    aside: dict[Key, NDArray[Any]] = field(default_factory=dict)
+    """What only a diagnosis uses. It is neither compared nor stored."""
 
     def add(self, key: Key, values: Any) -> None:
         array = np.ravel(values)
