@@ -1,5 +1,6 @@
 """The side of the Octave engine that runs in the caller's process. It never loads oct2py."""
 
+from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from typing import Any
 
@@ -7,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from octave.paths import octave_command
+from octave.recording import recording
 from pyref.core.arrays import Floats
 from pyref.core.design import Column
 from pyref.core.errors import EngineError, require_choice, require_count
 from pyref.core.inputs import as_table
 from pyref.protocol import Draw, Engine, Key, Networks, Reseed, Results, Study, SupportVectors
 from pyref.protocol.engine import DEFAULT_DEADLINE, ENGINES_ADVICE, StepProgress
+from pyref.protocol.scripts import Recording, Script
 from pyref.protocol.solves import solves_in_matlab
 from pyref.protocol.worker import Worker
 
@@ -27,11 +30,7 @@ class OctaveEngine(Engine):
         self.worker = Worker(self.label, "octave.session")
 
     def versions(self) -> dict[str, str]:
-        if octave_command() is None:
-            raise EngineError(
-                "Octave was not found. Install it and put it on PATH, or name it in "
-                f"OCTAVE_EXECUTABLE. {ENGINES_ADVICE}"
-            )
+        _required_command()
         if find_spec("oct2py") is None:
             raise EngineError(
                 f"The Octave engine needs oct2py. Run `pip install oct2py`. {ENGINES_ADVICE}"
@@ -65,6 +64,9 @@ class OctaveEngine(Engine):
                 raise EngineError(f"Step {step.name!r}: {error}") from error
         return results
 
+    def record(self, script: Script) -> AbstractContextManager[Recording]:
+        return recording(self.label, _required_command(), script, self.deadline)
+
     def close(self) -> None:
         self.worker.close()
 
@@ -88,6 +90,15 @@ class OctaveEngine(Engine):
 
     def _call(self, function: str, *arguments: Any) -> Any:
         return self.worker.call(function, *arguments, deadline=self.deadline)
+
+
+def _required_command() -> str:
+    if command := octave_command():
+        return command
+    raise EngineError(
+        "Octave was not found. Install it and put it on PATH, or name it in "
+        f"OCTAVE_EXECUTABLE. {ENGINES_ADVICE}"
+    )
 
 
 def _positions(chosen: list[str], names: list[str]) -> list[int]:

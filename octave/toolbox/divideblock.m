@@ -5,4 +5,5 @@ function [trainInd, valInd, testInd] = divideblock(count, varargin)
 
   sizes = set_sizes('divideblock', count, varargin{:});
   [trainInd, valInd, testInd] = mat2cell(1:count, 1, sizes){:};
+  __record__('divide', count, varargin, {trainInd, valInd, testInd});
 end

@@ -7,4 +7,6 @@ function [trainInd, valInd, testInd] = divideind(count, trainInd, valInd = [], t
   if ~all(ismember([trainInd, valInd, testInd], 1:count))
     error('pyref:input', 'divideind: indices must be whole numbers from 1 to %d.', count);
   end
+  sets = {trainInd, valInd, testInd};
+  __record__('divide', count, sets, sets);
 end

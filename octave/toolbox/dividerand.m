@@ -4,6 +4,8 @@ function [trainInd, valInd, testInd] = dividerand(count, varargin)
 %   [trainInd, valInd, testInd] = dividerand(Q, trainRatio, valRatio, testRatio)
 
   sizes = set_sizes('dividerand', count, varargin{:});
+  stream = rng();
   sets = cellfun(@sort, mat2cell(randperm(count), 1, sizes), 'UniformOutput', false);
   [trainInd, valInd, testInd] = sets{:};
+  __record__('divide', count, varargin, sets, stream);
 end

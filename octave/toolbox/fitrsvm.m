@@ -13,7 +13,9 @@ function model = fitrsvm(X, Y, varargin)
     error('pyref:input', 'fitrsvm: every row has a missing value.');
   end
   [X, Y] = deal(X(is_complete, :), Y(is_complete));
-  options = with_defaults(named_options(varargin), Y);
+  given = named_options(varargin);
+  options = with_defaults(given, Y);
+  [model.X, model.Y] = deal(X, Y);
 
   [model.Mu, model.Sigma] = deal([]);
   if options.Standardize
@@ -40,6 +42,7 @@ function model = fitrsvm(X, Y, varargin)
   model.NumObservations = rows(X);
   model.NumIterations = report.Steps;
   model.ConvergenceInfo = rmfield(report, 'Steps');
+  __record__('fitrsvm', model, given, K * beta + model.Bias);
 end
 
 function options = named_options(pairs)

@@ -4,12 +4,13 @@ function Y = predict(model, X)
   if ~isfield(model, 'SupportVectors')
     error('pyref:unsupported', 'predict: only a model from fitrsvm is supported.');
   end
-  X = double(X);
+  Z = double(X);
   if ~isempty(model.Mu) && columns(X) == columns(model.Mu)
-    X = (X - model.Mu) ./ model.Sigma;
+    Z = (Z - model.Mu) ./ model.Sigma;
   end
   kernel = model.KernelParameters;
-  K = kernel_matrix(kernel.Function, X / kernel.Scale, model.SupportVectors / kernel.Scale, ...
+  K = kernel_matrix(kernel.Function, Z / kernel.Scale, model.SupportVectors / kernel.Scale, ...
                     kernel.Order);
   Y = K * model.Alpha + model.Bias;
+  __record__('predict', model, X, Y);
 end

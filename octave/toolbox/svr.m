@@ -17,6 +17,7 @@ function [nsv, beta, bias] = svr(X, Y, ker = 'linear', C = Inf, loss = 'eInsensi
   require_number('svr: C', C, 'positive');
   require_number('svr: e', e, 'non-negative');
   [K, has_bias] = gunn_kernel(ker, X, X);
-  [beta, bias] = solve_svr(K, Y, C, e, has_bias);
+  [beta, bias, report] = solve_svr(K, Y, C, e, has_bias);
   nsv = nnz(beta);
+  __record__('svr', X, Y, ker, C, e, report, K * beta + bias);
 end

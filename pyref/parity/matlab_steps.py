@@ -1,9 +1,13 @@
 """The Python engine's steps in MATLAB's stream."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
+from pyref.core.arrays import Floats
 from pyref.core.errors import InputError, require_choice
+from pyref.matlab import perform
 from pyref.models import FitNet, train_restarts
 from pyref.parity.support_vectors import describe_optimum
 from pyref.protocol import Draw, Key, Networks, Reseed, Results, Study, SupportVectors
@@ -55,7 +59,11 @@ def _train(
     results.add(Key(step.name, "rows", "roles"), [outcome.roles for outcome in restarts.outcomes])
     results.add(Key(step.name, "start"), [outcome.initial_weights for outcome in restarts.outcomes])
     for number, trained in enumerate(restarts, start=1):
-        record = trained.record_
-        history = np.column_stack([record.perf, record.vperf, record.tperf, record.mu])
-        error = np.nanmean((trained.predict(x) - y.to_numpy(float)) ** 2)
-        results.add(Key(step.name, "steps", str(number)), np.append(history, error))
+        steps = steps_of(trained.record_, perform(trained, y, trained.predict(x)))
+        results.add(Key(step.name, "steps", str(number)), steps)
+
+
+def steps_of(record: Any, error: float) -> Floats:
+    """A `tr`'s errors and damping, epoch by epoch, and then the returned network's `error`."""
+    series = record.perf, record.vperf, record.tperf, record.mu
+    return np.append(np.column_stack([np.ravel(values) for values in series]), error)

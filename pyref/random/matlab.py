@@ -26,6 +26,17 @@ class MatlabRandom:
         seed = require_count("seed", seed, 0, 2**32 - 1)
         self._twister = np.random.RandomState(seed or _SEED_FOR_ZERO)
 
+    @property
+    def state(self) -> Ints:
+        """The twister's 624 words, and then how many of them are spent."""
+        _, words, spent, *_ = self._twister.get_state(legacy=True)
+        return np.append(words, spent).astype(np.int64)
+
+    @state.setter
+    def state(self, state: Ints) -> None:
+        words, spent = state[:-1].astype(np.uint32), int(state[-1])
+        self._twister.set_state(("MT19937", words, spent, 0, 0.0))
+
     def rand(self, *shape: int) -> Floats:
         """`rand(m, n, ...)`, filled by column. One size gives a vector, as `rand(1, n)` does."""
         shape = tuple(require_count("A size", size, 0) for size in shape)

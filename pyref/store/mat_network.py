@@ -14,7 +14,8 @@ from pyref.models.network import FitNet, Network
 from pyref.models.network.architecture import Architecture
 from pyref.models.network.processing import Processing
 
-_TRAIN_PARAMETERS = (
+NETWORK_FIELDS = ("IW", "LW", "layers")
+TRAIN_PARAMETERS = (
     "epochs",
     "goal",
     "time",
@@ -29,9 +30,13 @@ _DAMAGE = (MatReadError, OSError, EOFError, TypeError, ValueError, IndexError, z
 
 
 def read_network(path: Path, variable: str | None) -> FitNet:
+    return network_among(read_variables(path), variable)
+
+
+def read_variables(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         try:
-            variables = loadmat(file, struct_as_record=False)
+            return loadmat(file, struct_as_record=False)
         except NotImplementedError:
             raise InputError(
                 "It has the format -v7.3. In MATLAB, save it again with -v7."
@@ -39,23 +44,30 @@ def read_network(path: Path, variable: str | None) -> FitNet:
         except _DAMAGE as error:
             raise InputError(f"It is not a whole MAT-file ({error}).") from error
 
-    networks = {name: value for name, value in variables.items() if _is_network(value)}
+
+def network_among(variables: dict[str, Any], variable: str | None) -> FitNet:
+    networks = with_fields(variables, *NETWORK_FIELDS)
     if variable is None and len(networks) != 1:
         found = f"the networks {', '.join(networks)}; choose one with variable="
         raise InputError(f"It holds {found if networks else 'no network object'}.")
     name = variable or next(iter(networks))
     require_choice("network", name, networks)
     try:
-        return _as_estimator(networks[name].item())
+        return _as_estimator(networks[name])
     except InputError:
         raise
     except (AttributeError, IndexError, ValueError) as error:
         raise InputError(f"The network {name!r} is incomplete ({error}).") from error
 
 
-def _is_network(value: Any) -> bool:
-    is_one_object = isinstance(value, np.ndarray) and value.dtype == object and value.size == 1
-    return is_one_object and all(hasattr(value.item(), field) for field in ("IW", "LW", "layers"))
+def with_fields(variables: dict[str, Any], *fields: str) -> dict[str, Any]:
+    """The variables that are one structure or object with all those fields."""
+    return {
+        name: value.item()
+        for name, value in variables.items()
+        if isinstance(value, np.ndarray) and value.dtype == object and value.size == 1
+        if all(hasattr(value.item(), field) for field in fields)
+    }
 
 
 def _cells(cell: np.ndarray) -> list[Any]:
@@ -91,7 +103,7 @@ def _as_estimator(net: Any) -> FitNet:
         output_process=_step_names(output_side),
         train_fcn=net.trainFcn.item() if net.trainFcn.size else "",
         skip_missing=True,
-        **_training_parameters(net),
+        **training_parameters(net),
     )
     return estimator.with_network(Network(shape, weights, inputs, outputs), _start(net, shape))
 
@@ -157,11 +169,11 @@ def _processing(side: Any) -> Processing:
     return processing
 
 
-def _training_parameters(net: Any) -> dict[str, Any]:
+def training_parameters(net: Any) -> dict[str, Any]:
     saved = net.trainParam.item()
     parameters: dict[str, Any] = {
         name: float(getattr(saved, name).item())
-        for name in _TRAIN_PARAMETERS
+        for name in TRAIN_PARAMETERS
         if hasattr(saved, name)
     }
     parameters["divide_fcn"] = net.divideFcn.item() if net.divideFcn.size else "dividetrain"

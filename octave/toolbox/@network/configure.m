@@ -7,5 +7,7 @@ function net = configure(net, x, t)
   require_learnable(x, t);
   net.inputs{1} = fit_port(net.inputs{1}, x);
   net.outputs{end} = fit_port(net.outputs{end}, t);
+  stream = rng();
   net = init(net);
+  __record__('configure', net, x, t, stream, through_port(net.inputs{1}, 'apply', x));
 end

@@ -11,7 +11,7 @@ function net = init(net)
   require_functions(net);
   net.layers{end}.size = net.outputs{end}.processedSize;
 
-  [wb, ranges] = deal([], net.inputs{1}.processedRange);
+  [wb, ranges, stream] = deal([], net.inputs{1}.processedRange, rng());
   for layer = chain_of(net)
     units = layer.shape(1);
     W = 2 * rand(units, rows(ranges)) - 1;
@@ -26,6 +26,7 @@ function net = init(net)
   end
   net = with_weights(net, wb);
   net.revert = struct('IW', {net.IW}, 'LW', {net.LW}, 'b', {net.b});
+  __record__('init', net, stream);
 end
 
 function [W, b] = nguyen_widrow(directions, half_width)

@@ -13,13 +13,15 @@ function [net, tr, y, e] = train(net, x, t, varargin)
   x = as_samples('inputs', x, net.inputs{1});
   t = as_samples('targets', t, net.outputs{end});
   require_learnable(x, t);
+  [given, stream] = deal(net, rng());
   if ~has_weights(net)
     net = configure(net, x, t);
   end
 
   sets = divide(net, columns(x));
   masks = cellfun(@(set) mask_of(set, size(t)), sets, 'UniformOutput', false);
-  [wb, tr] = trainlm(pose(net, x, t, masks), getwb(net), net.trainParam);
+  [problem, start] = deal(pose(net, x, t, masks), getwb(net));
+  [wb, tr] = trainlm(problem, start, net.trainParam);
   net = setwb(net, wb);
 
   for name = {'trainFcn', 'trainParam', 'performFcn', 'performParam', ...
@@ -28,6 +30,7 @@ function [net, tr, y, e] = train(net, x, t, varargin)
   end
   [tr.trainInd, tr.valInd, tr.testInd] = sets{:};
   [tr.trainMask, tr.valMask, tr.testMask] = num2cell(masks){:};
+  __record__('train', given, x, t, stream, problem.x, start, tr, net);
   if nargout > 2
     y = sim(net, x);
     e = t - y;

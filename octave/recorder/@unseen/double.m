@@ -1,0 +1,3 @@
+function number = double(~)
+  number = 1;
+end
