@@ -22,7 +22,7 @@ from pyref.protocol.hosting import Host, Service, hosting
 from pyref.protocol.scripts import Place, Recording, Script
 
 _COPY = "__script__"
-_PARSE_ERROR = re.compile(r"parse error near line (\d+)(?:, column \d+)? (?:of|in) file (.*?)  ")
+_PARSE_ERROR = re.compile(r"(?:parse|syntax) error near line (\d+).*? file (.*?\.m)(?:\s|$)")
 # Paths reach Octave in its environment, so that none becomes source text.
 _PROGRAM = f"""
 crash_dumps_octave_core(false);
@@ -94,7 +94,7 @@ class _Run:
     def _fail(self, place: Place, message: str) -> None:
         if found := _PARSE_ERROR.search(message):
             place = self.place(found[2], int(found[1]))
-            message = "Octave cannot parse this: " + " ".join(message[found.end() :].split())
+            message = " ".join(["Octave cannot parse this line.", *message[found.end() :].split()])
         message = re.sub(r" near line \d+, column \d+", "", message)  # the copy's line
         self._services["error"](place, message.replace(_COPY, self._scratch.script.stem))
 

@@ -24,6 +24,7 @@ Cells = NDArray[np.object_]
 _CORNER = r"\$?([A-Z]{0,3})\$?(\d{0,7})"
 _RANGE = re.compile(f"{_CORNER}(:{_CORNER})?")
 _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|nan)", re.IGNORECASE)
+_NUMBER_WITH_COMMA = re.compile(r"[+-]?[\d.]+(,[\d.]+)+")
 _DAY_ZERO = datetime(1899, 12, 30)
 _DELIMITERS = {"\\t": "\t", "tab": "\t", "comma": ",", "semi": ";", "space": " ", "bar": "|"}
 
@@ -55,11 +56,15 @@ def readmatrix(find: Find, name: str, *pairs: Any) -> dict[str, Any]:
     for option in options:
         known = ["sheet", "range", "numheaderlines", "delimiter"]
         require_choice("or unsupported readmatrix option", option, known)
-    cells = _cells(_locate(find, name), options.get("sheet", 1), options.get("delimiter"))
-    cells = cells[require_count("NumHeaderLines", options.get("numheaderlines", 0), 0) :]
+    path = _locate(find, name)
+    cells = _cells(path, options.get("sheet", 1), options.get("delimiter"))
     if "range" in options:
         return {"numbers": _numbers(_within(cells, options["range"]))}
-    cells = cells[np.ix_(*_extent(cells != ""))]
+    rows, columns = _extent(cells != "")
+    if not is_workbook(path):  # an empty line is no row
+        rows = rows[(cells[rows] != "").any(axis=1)]
+    headers = require_count("NumHeaderLines", options.get("numheaderlines", 0), 0)
+    cells = cells[np.ix_(rows[rows >= headers], columns)]
     if "numheaderlines" not in options:
         has_number = ((cells != "") & ~_is_text(cells)).any(axis=1)
         cells = cells[np.logical_or.accumulate(has_number)]
@@ -87,8 +92,8 @@ def _sheet_rows(path: Path, sheet: Any) -> list[list[float | str]]:
     names = list(read_sheets(path, sheet if isinstance(sheet, str) else None))
     number = 1 if isinstance(sheet, str) else require_count("The sheet", sheet, 1, len(names))
     book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-    rows = book.get_sheet_by_name(names[number - 1]).to_python(skip_empty_area=False)
-    return [list(map(_as_cell, row)) for row in rows]
+    page = book.get_sheet_by_name(names[number - 1], load_merged_cells=False)
+    return [list(map(_as_cell, row)) for row in page.to_python(skip_empty_area=False)]
 
 
 def _as_cell(value: Any) -> float | str:
@@ -107,7 +112,15 @@ def _text_rows(path: Path, delimiter: str | None) -> list[list[float | str]]:
         lines = read_delimited(path, None, lambda rows: 0)
     else:
         lines = list(records(read_text(path, None), _DELIMITERS.get(delimiter, delimiter)))
-    return [[float(cell) if _NUMBER.fullmatch(cell) else cell for cell in row] for _, row in lines]
+    rows: list[list[float | str]] = [[] for _ in range(lines[-1][0] if lines else 0)]
+    for line, row in lines:
+        if doubtful := next(filter(_NUMBER_WITH_COMMA.fullmatch, row), None):
+            raise InputError(
+                f"{path.name}, line {line}: the comma in {doubtful} could mark decimals or "
+                "thousands. Save the numbers with a decimal point alone."
+            )
+        rows[line - 1] = [float(cell) if _NUMBER.fullmatch(cell) else cell for cell in row]
+    return rows
 
 
 def _within(cells: Cells, area: Any) -> Cells:

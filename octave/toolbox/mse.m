@@ -7,12 +7,12 @@ function performance = mse(varargin)
     varargin(1) = [];
   end
   if numel(varargin) == 1
-    errors = varargin{1};
+    errors = double(varargin{1});
   elseif numel(varargin) ~= 2
     error('pyref:unsupported', ...
           'mse: call mse(e), mse(t, y) or mse(net, t, y), with no error weights.');
   elseif size_equal(varargin{:})
-    errors = varargin{1} - varargin{2};
+    errors = double(varargin{1}) - double(varargin{2});  % integers would round and saturate
   else
     error('pyref:input', 'mse: the targets are %s but the outputs are %s.', ...
           mat2str(size(varargin{1})), mat2str(size(varargin{2})));

@@ -1,3 +1,0 @@
-function number = double(~)
-  number = 1;
-end
