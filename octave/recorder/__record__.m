@@ -18,7 +18,7 @@ function __record__(kind, varargin)
 end
 
 function answer = is_inner_part(kind, name)
-  % These are replayed whole, with the draws and predictions that they make.
+  % These are replayed whole, with the draws that they make.
   switch name
     case 'train'
       answer = ~any(strcmp(kind, {'train', 'refusal'}));
@@ -33,7 +33,7 @@ function call = of_refusal(reason)
   call.reason = uint8(reason);
 end
 
-function call = of_train(given, x, t, stream, processed, start, tr, trained)
+function call = of_train(given, x, t, stream, processed, start, tr, errors)
   call = of_configure(given, x, t, stream, processed);
   given = struct(given);
   call.divide_fcn = given.divideFcn;
@@ -41,20 +41,18 @@ function call = of_train(given, x, t, stream, processed, start, tr, trained)
   call.train_parameters = given.trainParam;
   call.start = start;
   call.sets = {tr.trainInd, tr.valInd, tr.testInd};
-  call.steps = [vec([tr.perf; tr.vperf; tr.tperf; tr.mu]); mean_square(t - sim(trained, x))];
+  errors = errors(~isnan(errors));
+  call.steps = [vec([tr.perf; tr.vperf; tr.tperf; tr.mu]); sumsq(errors) / numel(errors)];
   if strcmp(tr.stop, 'Maximum time elapsed.')
     call.train_parameters.epochs = tr.num_epochs;  % a clock cannot be replayed
   end
 end
 
-function value = mean_square(errors)
-  errors = errors(~isnan(errors));
-  value = sumsq(errors) / numel(errors);
-end
-
 function call = of_configure(net, x, t, stream, processed)
   call = of_init(net, stream);
-  [call.x, call.t, call.processed] = deal(x, t, processed);
+  call.x = x;
+  call.t = t;
+  call.processed = processed;
 end
 
 function call = of_init(net, stream)

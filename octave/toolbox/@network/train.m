@@ -30,11 +30,9 @@ function [net, tr, y, e] = train(net, x, t, varargin)
   end
   [tr.trainInd, tr.valInd, tr.testInd] = sets{:};
   [tr.trainMask, tr.valMask, tr.testMask] = num2cell(masks){:};
-  __record__('train', given, x, t, stream, problem.x, start, tr, net);
-  if nargout > 2
-    y = sim(net, x);
-    e = t - y;
-  end
+  y = propagate(problem.chain, getwb(net), problem.x){end} .* problem.scale + problem.offset;
+  e = t - y;
+  __record__('train', given, x, t, stream, problem.x, start, tr, e);
 end
 
 function sets = divide(net, count)
