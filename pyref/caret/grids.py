@@ -37,7 +37,7 @@ def make_grid(
 ) -> pd.DataFrame:
     """The distinct candidates, with columns in the order of caret's results."""
     if given is not None:
-        grid = _checked(method, given)
+        grid = checked_grid(method, given)
     else:
         make = method.grid if search == "grid" else method.random_grid
         grid = make(design, target, require_count("tune_length", length), rng)
@@ -47,7 +47,7 @@ def make_grid(
     return grid
 
 
-def _checked(method: Method, given: Grid) -> pd.DataFrame:
+def checked_grid(method: Method, given: Grid) -> pd.DataFrame:
     if not isinstance(given, Mapping | pd.DataFrame):
         raise InputError("tune_grid must be a dictionary of values, or a data frame of candidates.")
     grid = as_table(expand_grid(given) if isinstance(given, Mapping) else given)

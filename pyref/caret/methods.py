@@ -40,16 +40,20 @@ class Method:
             model.random_state = rng
         return model
 
+    def free_arguments(self) -> list[str]:
+        """Those of the estimator's that `train` passes on."""
+        taken = {*map(_keyword, self.parameters), *self.fixed, "random_state"}
+        return [name for name in self.estimator().get_params() if name not in taken]
+
     def check_arguments(self, arguments: Mapping[str, Any]) -> None:
         tuned = set(map(_keyword, self.parameters))
-        taken = tuned.union(self.fixed)
-        free = [name for name in self.estimator().get_params() if name not in taken]
+        known = [*self.free_arguments(), "control", "pre_process", "tune_grid", "tune_length"]
         for name in arguments:
             if name in tuned:
                 raise InputError(f"{name} is tuned by this method, so it belongs in tune_grid.")
             if name == "random_state":
                 raise InputError("train seeds every fit itself: pass rng, not random_state.")
-            require_choice("argument", name, [*free, "control", "tune_grid", "tune_length"])
+            require_choice("argument", name, known)
 
 
 def _keyword(r_name: str) -> str:

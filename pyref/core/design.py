@@ -87,7 +87,8 @@ class Design:
 
 def row_name(values: pd.Series | pd.DataFrame, flagged: Any) -> str:
     """The first flagged row, by the label that the user sees when printing the table."""
-    return f"row {values.index[np.argmax(flagged)]}"
+    unit = "line" if values.index.name == "line" else "row"  # as the table reader indexes them
+    return f"{unit} {values.index[np.argmax(flagged)]}"
 
 
 def _look_numeric(values: pd.Series) -> Bools:

@@ -12,7 +12,7 @@ import pandas as pd
 from pyref import caret
 from pyref.caret.methods import METHODS
 from pyref.caret.partitions import all_but
-from pyref.core.arrays import Floats
+from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Column
 from pyref.core.errors import InputError, require_choice
 from pyref.core.expressions import Variable, as_factor, linear_combination
@@ -59,6 +59,20 @@ def run_steps(
     )
     for step in study.steps:
         run.perform(step)
+
+
+def training_rows(step: Split, table: pd.DataFrame, rng: RRandom) -> Ints:
+    n_rows = len(table)
+    if step.rows is not None:
+        rows = np.array(step.rows, int)
+    elif step.stratify_by is None:
+        rows = rng.sample_positions(n_rows, step.p * n_rows)
+    else:
+        outcome = Variable.column(step.stratify_by).evaluate(table)
+        rows = caret.create_data_partition(outcome, p=step.p, rng=rng)
+    if not 0 < len(set(rows.tolist())) < n_rows or rows.max() >= n_rows:
+        raise InputError(f"The training rows must be some, but not all, of the {n_rows} rows.")
+    return rows
 
 
 class _Predictions(NamedTuple):
@@ -126,16 +140,7 @@ class _Run:
         return {"folds": describe_folds(folds if isinstance(folds, dict) else {"Resample1": folds})}
 
     def _split(self, step: Split) -> Description:
-        n_rows = len(self.table)
-        if step.rows is not None:
-            rows = np.array(step.rows, int)
-        elif step.stratify_by is None:
-            rows = self.rng.sample_positions(n_rows, step.p * n_rows)
-        else:
-            outcome = Variable.column(step.stratify_by).evaluate(self.table)
-            rows = caret.create_data_partition(outcome, p=step.p, rng=self.rng)
-        if not 0 < len(set(rows.tolist())) < n_rows or rows.max() >= n_rows:
-            raise InputError(f"The training rows must be some, but not all, of the {n_rows} rows.")
+        rows, n_rows = training_rows(step, self.table, self.rng), len(self.table)
         self.training, self.test = self.table.iloc[rows], self.table.iloc[all_but(rows, n_rows)]
         return {"rows": {"": rows}}
 

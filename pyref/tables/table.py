@@ -1,6 +1,6 @@
 """A table as its file has it, from which columns are taken as text or as numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -58,6 +58,10 @@ class Table:
                 f"cannot be converted to {field.unit}. Correct the unit in its header."
             )
         return values * factor
+
+    def column_numbers(self, header: str) -> pd.Series:
+        """Any column, in whatever unit it has."""
+        return replace(self, headers={header: header}).numbers(Field(header))
 
     def unit(self, field: Field) -> str:
         """The unit that the header or the cells state, or "" if there is none."""
