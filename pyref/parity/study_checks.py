@@ -4,7 +4,8 @@ import warnings
 from collections.abc import Mapping
 
 from pyref.core.errors import EngineError, InputError, PyrefWarning
-from pyref.parity.comparison import Comparison, compare
+from pyref.parity.comparison import Comparison
+from pyref.parity.diagnosis import diagnose
 from pyref.parity.pinning import with_splits_of
 from pyref.parity.python_engine import PythonEngine
 from pyref.parity.quantities import Stage
@@ -13,6 +14,7 @@ from pyref.parity.study_models import Model
 from pyref.parity.verification import Verification
 from pyref.protocol import Engine, Results, Study
 from pyref.protocol.engine import StepProgress
+from pyref.random.r import SampleKind
 
 
 def verify_study(
@@ -57,8 +59,11 @@ def _verify_model(
             return engine.run(study, file.table, show)
 
     def compared(study: Study, ours: Results) -> Comparison | str:
+        def rerun(kind: SampleKind | None) -> Results:
+            return run(python, study.model_copy(update={"sample_kind": kind or study.sample_kind}))
+
         try:
-            return compare(ours, run(other, study))
+            return diagnose(ours, run(other, study), rerun=rerun)
         except EngineError as error:
             return str(error)
 
