@@ -22,10 +22,11 @@ from pyref.core.labels import as_character, dictionary_order
 _TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)
       | (?P<function>(?:[^\W\d_]|\.)[\w.]*)\s*\(
-      | (?P<name>(?:[^\W\d_]|\.)[\w.]*) | `(?P<quoted>[^`\\]+)`
+      | (?P<name>(?:[^\W\d_]|\.)[\w.]*) | `(?P<quoted>(?:[^`\\]|\\[nrt`\\])++)`
       | (?P<symbol>[-+*/:^~()]) | (?P<other>\S)""",
     re.VERBOSE,
 )
+_ESCAPES = {r"\n": "\n", r"\r": "\r", r"\t": "\t", r"\`": "`", r"\\": "\\"}
 _MOST_TOKENS = 200
 
 
@@ -71,6 +72,9 @@ class Token(NamedTuple):
         return opens - (self == ("symbol", ")"))
 
 
+_FACTOR_TOKENS = [Token("function", name) for name in _FACTOR_FUNCTIONS]
+
+
 def tokenize(text: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(text):
@@ -78,12 +82,13 @@ def tokenize(text: str) -> list[Token]:
         if kind == "other":
             raise InputError(
                 f"The formula has {match[kind]!r} at character {match.start() + 1}, which is not "
-                "supported. Put an unusual column name in `backticks`."
+                "supported. Put an unusual column name in `backticks`, with a backslash before "
+                "any backtick or backslash in it."
             )
         if kind == "function":
             require_choice("function", match[kind], [*_NUMERIC_FUNCTIONS, *_FACTOR_FUNCTIONS])
         renamed: Any = "dot" if match[0] == "." else "name" if kind == "quoted" else kind
-        tokens.append(Token(renamed, match[kind]))
+        tokens.append(Token(renamed, re.sub(r"\\.", lambda e: _ESCAPES[e[0]], match[kind])))
     return tokens
 
 
@@ -124,7 +129,7 @@ class Variable:
                 raise unknown_name("column", source, list(table.columns))
         if len(self.tokens) == 1 and self.sources:
             return table[self.name]
-        if len(self.tokens) == 3 and self.sources and self.tokens[0].text in _FACTOR_FUNCTIONS:
+        if len(self.tokens) == 3 and self.sources and self.tokens[0] in _FACTOR_TOKENS:
             return as_factor(table[self.sources[0]])
         inputs = {source: as_numbers(source, table[source]) for source in self.sources}
         with np.errstate(all="ignore"):

@@ -57,10 +57,11 @@ class Formula:
 
 
 def _check_shape(text: str, tokens: list[Token]) -> None:
-    if tokens.count(Token("symbol", "~")) != 1 or "~" in (tokens[0].text, tokens[-1].text):
+    tilde = Token("symbol", "~")
+    if tokens.count(tilde) != 1 or tilde in (tokens[0], tokens[-1]):
         raise InputError(f"A formula has the form 'response ~ predictors', not {text!r}.")
     depths = list(accumulate(token.nesting for token in tokens))
-    if min(depths) < 0 or depths[-1] or depths[tokens.index(Token("symbol", "~"))]:
+    if min(depths) < 0 or depths[-1] or depths[tokens.index(tilde)]:
         raise InputError(f"The brackets in the formula {text!r} do not match.")
     if max(depths) > MOST_NESTING:
         raise InputError(f"A formula's brackets may nest {MOST_NESTING} deep at most.")

@@ -12,11 +12,11 @@ from pyref.parity.study_files import StudyFile
 from pyref.protocol import Key, Networks, Results, SupportVectors, Train
 
 _METRICS = CARET_METRICS | {"R2": r2}
-COLUMNS = ("Method", "Settings", "Resampled RMSE", "Test rows", "RMSE", "MAE", "R2", "Rsquared")
+COLUMNS = ("Method", "Resampled RMSE", "Test rows", "RMSE", "MAE", "R2", "Rsquared", "Settings")
 
 
 def scores(file: StudyFile, results: Results) -> pd.DataFrame:
-    """One row for each model. The last four columns are of test rows only, and else NaN."""
+    """One row for each model. RMSE, MAE, R2 and Rsquared are of test rows only, and else NaN."""
     observed, rows = file.response.evaluate(file.table).to_numpy(float), {}
     test, predictions = held_out_predictions(file, results)
     for model in file.models:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib import rc_context
 
 from pyref import __version__, plots
 from pyref.core.paths import write_atomically
@@ -24,11 +25,11 @@ _MOST_CANDIDATES_SHOWN = 12
 def score_table(file: StudyFile, results: Results) -> pd.DataFrame:
     """As text, without the columns that no model has."""
     table = scores(file, results).dropna(axis="columns", how="all")
-    return formatted(table, "#.4g").replace(
-        {name: {"nan": ""} for name in table.select_dtypes(float)}
-    )
+    tidied = {name: {r"^nan$|\.$": ""} for name in table.select_dtypes(float)}
+    return formatted(table, "#.4g").replace(tidied, regex=True)
 
 
+@rc_context({"text.parse_math": False})  # a $ in a name is no formula
 def write_run(file: StudyFile, results: Results, notes: list[str], folder: Path) -> None:
     """Write the files, neither until both are ready."""
     observed, predictions = held_out_predictions(file, results)

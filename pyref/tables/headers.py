@@ -66,7 +66,12 @@ def find_header(
     counts = [(sum(field.required for field in found), len(found)) for found in named]
     if any(named):
         return counts.index(max(counts)), max(counts)[0]
+    if not head:
+        return 0, 0
     widths = [sum(map(bool, row)) for row in head]
+    # R and pandas leave the cell above their row names empty.
+    if len(head[0]) == max(widths) > 2 and all(head[0][1:]):
+        return 0, 0
     wide = [position for position, width in enumerate(widths) if width > 2 / 3 * max(widths)]
     return min(wide, default=0), 0
 

@@ -12,16 +12,17 @@ model_data <- function(formula, table) {
 as_formula <- function(text) stats::as.formula(text, env = asNamespace("stats"))
 
 run_fit <- function(run, step) {
-  formula <- as_formula(step$formula)
-  training <- model_data(formula, run$training)
-  test <- model_data(formula, run$test)
+  view <- model_view(run, step$formula)
+  formula <- view$formula
+  training <- model_data(formula, view$training)
+  test <- model_data(formula, view$test)
   tuning <- if (!is.null(step[["tuned_by"]])) run$models[[step$tuned_by]]$tuning
   arguments <- c(r_arguments(step$arguments), tuning)
 
   if (step$method == "lm") {
-    if (isFALSE(arguments$intercept)) formula <- stats::update(stats::terms(formula, data = run$training), ~ . - 1)
-    model <- stats::lm(formula, run$training, na.action = stats::na.fail)
-    predicted <- stats::predict(model, run$test)
+    if (isFALSE(arguments$intercept)) formula <- stats::update(stats::terms(formula, data = view$training), ~ . - 1)
+    model <- stats::lm(formula, view$training, na.action = stats::na.fail)
+    predicted <- stats::predict(model, view$test)
   } else if (step$method == "rf") {
     model <- call_model(randomForest::randomForest, training, arguments)
     predicted <- stats::predict(model, test$x)
@@ -33,16 +34,16 @@ run_fit <- function(run, step) {
     model <- call_model(gbm::gbm.fit, training, utils::modifyList(defaults, arguments))
     predicted <- stats::predict(model, numeric(test$x), n.trees = model$n.trees)
   } else if (step$method == "earth") {
-    model <- do.call(earth::earth, c(list(formula, data = quote(run$training)), arguments))
-    predicted <- stats::predict(model, run$test)
+    model <- do.call(earth::earth, c(list(formula, data = quote(view$training)), arguments))
+    predicted <- stats::predict(model, view$test)
   } else if (startsWith(step$method, "svm")) {
-    model <- fit_ksvm(step, formula, run$training, arguments)
-    predicted <- kernlab::predict(model, run$test)
+    model <- fit_ksvm(step, formula, view$training, arguments)
+    predicted <- kernlab::predict(model, view$test)
   } else {
     stop("the method '", step$method, "' cannot be fitted directly")
   }
   record_model(run, step$name, model)
-  record_scores(run, step$name, predicted, function(table) model_data(formula, table)$y)
+  record_scores(run, step$name, predicted, view$target_of)
 }
 
 # Passes the data by name, so that the model's stored call does not hold a copy of it.
@@ -60,7 +61,8 @@ record_model <- function(run, step, model) {
     function(model) list()
   )
   quantities <- describe(model)
-  for (quantity in names(quantities)) record_parts(run, step, quantity, quantities[[quantity]])
+  restored <- function(part) if (is.character(part)) with_own_names(part, run$stand_ins) else part
+  for (quantity in names(quantities)) record_parts(run, step, quantity, lapply(quantities[[quantity]], restored))
 }
 
 describe_linear <- function(model) {

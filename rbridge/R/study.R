@@ -8,6 +8,7 @@ run_study <- function(study, columns, cores) {
   run <- new.env()
   run$table <- as_data_frame(columns)
   run$training <- run$test <- run$table
+  run$stand_ins <- find_stand_ins(run$table)
   run$records <- run$models <- list()
   record(run, "data", "table", unlist(lapply(run$table, as.double), use.names = FALSE))
 

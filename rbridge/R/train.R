@@ -1,9 +1,10 @@
 # caret's train.
 
 run_train <- function(run, step) {
-  formula <- as_formula(step$formula)
-  training <- model_data(formula, run$training)
-  test <- model_data(formula, run$test)
+  view <- model_view(run, step$formula)
+  formula <- view$formula
+  training <- model_data(formula, view$training)
+  test <- model_data(formula, view$test)
 
   method <- if (step$is_twin) refined_method(step$method, step$tolerance) else step$method
   arguments <- c(
@@ -15,10 +16,10 @@ run_train <- function(run, step) {
     r_arguments(step$arguments)
   )
   if (step$interface == "formula") {
-    fit <- do.call(caret::train, c(list(formula, data = quote(run$training)), arguments))
+    fit <- do.call(caret::train, c(list(formula, data = quote(view$training)), arguments))
     complete <- stats::complete.cases(test$x)
     predicted <- rep(NA_real_, length(test$y))
-    predicted[complete] <- stats::predict(fit, run$test[complete, , drop = FALSE])
+    predicted[complete] <- stats::predict(fit, view$test[complete, , drop = FALSE])
   } else {
     fit <- call_model(caret::train, training, arguments)
     predicted <- stats::predict(fit, test$x)
@@ -30,7 +31,7 @@ run_train <- function(run, step) {
   record_preprocessing(run, step$name, fit[["preProcess"]])
   record_parts(run, step$name, "tuning", fit$bestTune)
   record_model(run, step$name, fit$finalModel)
-  record_scores(run, step$name, predicted, function(table) model_data(formula, table)$y)
+  record_scores(run, step$name, predicted, view$target_of)
   run$models[[step$name]]$tuning <- as.list(fit$bestTune)
   run$models[[step$name]]$out_of_fold <- out_of_fold(fit, training$y)
 }
