@@ -162,6 +162,7 @@ def test_a_mistake_gets_its_key_line_and_fix(write, old, new, message):
         ("a,Cu\n1,2\n,3\n4,5\n", "'a' has 1 missing .* line 3.*drop_incomplete"),
         ("a,Cu\n1,2\nsoft,3\n4,5\n", r"line 3, column 'a': 'soft'.*factors = \["),
         ('"",a,Cu\n1,1,2\n2,5,3\n3,4,5\n', r'row names.*ignore = \["#1"\]'),
+        ("a,Cu\nclay,2\nsilt,3\nClay,5\n", "'Clay' in line 4 and 'clay' in line 2"),
         ("a,Cu\np,2\nq,3\nTotal,5\n", "line 4: the row 'Total' looks like a summary"),
     ],
 )
@@ -246,6 +247,13 @@ def test_run_prints_and_writes_the_scores(write, tmp_path, capsys):
     assert "<b>" not in page
     test = pd.read_csv(tmp_path / "s.csv").query("resample == 'split' and role == 'test'")
     assert (test["row_from_1"] + 1).tolist() == findings["test_lines"]
+
+
+def test_with_no_test_rows_there_are_no_test_scores(write, tmp_path):
+    run(write(STUDY.replace("[split]\ntrain = 0.75\n", "")), out=tmp_path, jobs=1)
+    found = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))["scores"]["forest"]
+    assert (found["Test rows"], found["RMSE"]) == (0, "nan")
+    assert found["Resampled RMSE"] > 0
 
 
 def test_run_never_replaces_an_input(write, tmp_path):

@@ -16,6 +16,7 @@ from pyref.core.arrays import Ints
 from pyref.core.errors import InputError
 from pyref.core.labels import numbered
 from pyref.tables import Field, Table, read_table
+from pyref.tables.frames import loose_label
 from pyref.tables.writing import csv_text
 
 OUTER = "split"
@@ -79,7 +80,8 @@ def read_splits(path: Path, n_rows: int, index_base: int | None) -> Splits:
     column, base = _row_column(table, index_base)
     rows, roles = table.numbers(column) - base, table.text(_ROLE).str.lower()
     names = table.text(_RESAMPLE) if _RESAMPLE in table else pd.Series(OUTER, rows.index)
-    is_outer = names.str.lower() == OUTER
+    names = names.map({name: loose_label(name) for name in names.unique()})
+    is_outer = names == OUTER
 
     def refuse(are_wrong: pd.Series, where: Field, cause: str) -> None:
         if are_wrong.any():

@@ -9,7 +9,7 @@ from pyref.core.expressions import tokenize
 from pyref.core.formula import Formula
 from pyref.parity.study_format import Sections
 from pyref.tables import Table, read_table
-from pyref.tables.frames import factor_column, typed_column
+from pyref.tables.frames import factor_column, loose_label, typed_column
 
 _UNNAMED = re.compile(r"#\d+")
 _MOST_LINES_LISTED = 10
@@ -29,6 +29,8 @@ def read_data(sections: Sections) -> tuple[pd.DataFrame, list[str]]:
     headers = [name for name in table.cells if name not in data.ignore]
     used, modelled = _columns_used(sections, headers)
     frame = pd.DataFrame({name: _column(sections, table, name) for name in headers if name in used})
+    for name in modelled.difference(data.levels):
+        _refuse_slips(sections, frame[name])
     last_label = table.cells.iloc[-1, 0]
     is_lone = (table.cells.iloc[:, 0] == last_label).sum() == 1
     if table.is_summary().iloc[-1] and is_lone and table.cells.columns[0] not in data.levels:
@@ -82,6 +84,19 @@ def _columns_used(sections: Sections, headers: list[str]) -> tuple[set[str], set
             require_choice("column", sections.split.stratify, headers)
         modelled.add(sections.split.stratify)
     return named | modelled, modelled
+
+
+def _refuse_slips(sections: Sections, column: pd.Series) -> None:
+    """R would take "Clay" and "clay" for two soils without a word."""
+    seen: dict[str, str] = {}
+    for label in column.cat.categories if column.dtype == "category" else ():
+        if (other := seen.setdefault(loose_label(label), label)) != label:
+            raise sections.source.mistake(
+                ("data", "file"),
+                f"Column {column.name!r} has {label!r} in line {(column == label).idxmax()} and "
+                f"{other!r} in line {(column == other).idxmax()}. Spell them alike or, if they "
+                "differ on purpose, list the column's levels.",
+            )
 
 
 def _column(sections: Sections, table: Table, name: str) -> pd.Series:

@@ -1,5 +1,6 @@
 """A table's columns as numbers, logicals and factors, ready for a model."""
 
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,6 +14,11 @@ from pyref.tables.table import Table
 # Fewer than for numbers, since "none" or "-" may well be a label.
 _NO_LABEL = ("", "NA", "N/A", "n/a", "#N/A")
 _LOGICALS = {"true": True, "false": False}
+
+
+def loose_label(label: str) -> str:
+    """The same for labels that differ only by a likely slip of typing."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def typed_column(table: Table, header: str) -> pd.Series:
