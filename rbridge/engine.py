@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 
@@ -15,8 +16,11 @@ from pyref.core.formula import Formula
 from pyref.core.inputs import as_table
 from pyref.protocol import Engine, Key, Repeat, Results, Step, Study, SupportVectors
 from pyref.protocol.engine import DEFAULT_DEADLINE, ENGINES_ADVICE, StepProgress
+from pyref.protocol.hosting import Host, hosting
+from pyref.protocol.scripts import Call, Recording, Script
 from pyref.protocol.solves import plan_solves
 from pyref.protocol.worker import Worker
+from rbridge.recording import recorder_command
 
 
 class REngine(Engine):
@@ -51,13 +55,32 @@ class REngine(Engine):
         columns = [_plain_column(name, values) for name, values in table.items()]
         cores = effective_n_jobs(self.n_jobs)
         plain = study.model_dump(exclude_none=True) | {"steps": _plain_steps(study.steps, {})}
-        for *key, values in self._call("run", plain, columns, cores):
-            results.add(Key(*key), values)
-        return results
+        return _filled(results, self._call("run", plain, columns, cores))
+
+    @contextmanager
+    def record(self, script: Script) -> Iterator[Recording]:
+        versions = self.versions()
+        with hosting(self.label, script) as host:
+            command = recorder_command(host, script)
+            self._call("open_recording", str(host.folder))
+            yield host.run(command, self._calls(host, versions, is_use=False), self.deadline)
+
+    def _calls(self, host: Host, versions: dict[str, str], *, is_use: bool) -> Iterator[Call]:
+        def outcome() -> Results:
+            return _filled(Results(self.label, versions, ""), self._call("call_outcome", is_use))
+
+        while call := self._call("next_call", is_use):
+            yield Call(
+                host.place(call["file"], int(call["line"])),
+                call["name"],
+                call.get("inputs", {}),
+                call.get("obstacle", outcome),
+                () if is_use else self._calls(host, versions, is_use=True),
+            )
 
     def dataset(self, name: str, package: str) -> pd.DataFrame:
         """A data frame that an R package ships, such as Boston from MASS."""
-        return pd.DataFrame(self._call("dataset", name, package))
+        return self._call("dataset", name, package)
 
     def close(self) -> None:
         self.worker.close()
@@ -68,6 +91,12 @@ class REngine(Engine):
         if find_spec("rpy2") is None:
             raise EngineError(f"The R engine needs rpy2. Run `pip install rpy2`. {ENGINES_ADVICE}")
         return self.worker.call(function, *arguments, deadline=self.deadline)
+
+
+def _filled(results: Results, records: list[tuple[Any, ...]]) -> Results:
+    for *key, values in records:
+        results.add(Key(*key), values)
+    return results
 
 
 def _plain_steps(steps: Sequence[Step], tolerances: dict[str, float]) -> list[dict[str, Any]]:

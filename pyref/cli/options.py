@@ -20,6 +20,7 @@ Out = Annotated[
 Jobs = Annotated[
     int, typer.Option(help="The number of cores to use, or -1 for all.", callback=_not_zero)
 ]
+Timeout = Annotated[float, typer.Option(help="The seconds that an outside engine may take.", min=0)]
 
 
 _READING = "Reading a table"

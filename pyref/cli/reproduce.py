@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pyref.cli.options import Jobs, Out
+from pyref.cli.options import Jobs, Out, Timeout
 from pyref.core.errors import require_choice
 
 
@@ -18,9 +18,7 @@ def reproduce(
         bool, typer.Option("--download", help="Download the data if it is missing.")
     ] = False,
     jobs: Jobs = -1,
-    timeout: Annotated[
-        float, typer.Option(help="The seconds that an outside engine may take.", min=0)
-    ] = 3600,
+    timeout: Timeout = 3600,
 ) -> None:
     """Run a paper on its real data, and check it against its published figures."""
     from pyref.cli.running import run_studies

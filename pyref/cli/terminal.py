@@ -10,10 +10,11 @@ from rich.table import Column, Table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from pyref.parity.verification import Verification
     from pyref.studies import Reproduction
 
 _WIDTH_IN_A_PIPE = 140
-_TEXT_COLUMNS = ("Level", "Result", "Verdict", "Settings", "status", "reason")
+_TEXT_COLUMNS = ("Level", "Result", "Verdict", "Settings", "Call", "status", "reason")
 
 
 def console() -> Console:
@@ -56,4 +57,25 @@ def show_summary(study: "Reproduction") -> None:
         show_table(claim_table(study.claims).drop(columns="Test"))
     for line in [*(f"{part.title}: {part.comparison}" for part in study.parts), *study.notes]:
         out.print(line)
-    out.print("PASSED\n" if study.passed else "FAILED\n", style="green" if study.passed else "red")
+    _show_outcome(study.passed)
+
+
+def show_verification(found: "Verification") -> None:
+    from pyref.report.verification import finding_table
+
+    out = console()
+    if found.findings:
+        show_table(finding_table(found))
+    remarks = [f"{note.place}: {note.text}" for note in found.notes]
+    remarks += [
+        f"{each.place}: {each.function}, {each.verdict}. {each.detail}"
+        for each in found.findings
+        if each.verdict != "agrees"
+    ]
+    for line in (*remarks, str(found)):
+        out.print(line, soft_wrap=True)
+    _show_outcome(found.passed)
+
+
+def _show_outcome(passed: bool) -> None:
+    console().print("PASSED\n" if passed else "FAILED\n", style="green" if passed else "red")

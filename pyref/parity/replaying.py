@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pyref.core.errors import InputError, PyrefWarning
-from pyref.parity.comparison import compare
+from pyref.parity.diagnosis import diagnose
 from pyref.parity.verification import Verification
 from pyref.protocol import Engine, Results
 from pyref.protocol.engine import StepProgress
@@ -40,7 +40,9 @@ def replay_script(
         except InputError as error:
             verification.add(call.place, call.function, str(error))
             return None
-        verification.add(call.place, call.function, compare(ours.results, call.outcome()))
+        # The recorded stream names its sampler, so a rerun has no other to try.
+        found = diagnose(ours.results, call.outcome(), rerun=lambda _: replay(call, model).results)
+        verification.add(call.place, call.function, found)
         return ours.model
 
     if progress:

@@ -85,6 +85,8 @@ class Verification:
             f"{verdict}: {tally[verdict]:,}" for verdict in Verdict if tally[verdict]
         )
         lines = [f"Of {tally.total():,} call(s), {counts}." if tally else "Nothing was checked."]
+        if "Octave" in self.versions:
+            lines.append("Octave ran pyref's own toolbox, so this is no agreement with MATLAB.")
         if self.error:
             lines.append(f"The script failed at {self.error.place}: {self.error.text}")
         return "\n".join(lines)

@@ -44,6 +44,16 @@ class Note(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Foreign:
+    """Stands in for an argument that Python has no form of, such as a function."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+@dataclass(frozen=True)
 class Call:
     """One modelling call. `outcome` and `uses` serve only until the next call is asked for."""
 

@@ -4,7 +4,7 @@ import math
 import secrets
 from numbers import Integral, Real
 from statistics import NormalDist
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -37,7 +37,7 @@ class RRandom:
         self.set_seed(secrets.randbelow(INTEGER_MAX) if seed is None else seed)
 
     @classmethod
-    def from_random_seed(cls, values: ArrayLike) -> "RRandom":
+    def from_random_seed(cls, values: ArrayLike) -> Self:
         """The stream whose state R shows as `values` in `.Random.seed`."""
         # R's integer NA has the bits of the lowest integer, which a state may well hold.
         numbers = np.nan_to_num(np.asarray(values, float).ravel(), nan=-INTEGER_MAX - 1)

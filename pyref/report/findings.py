@@ -14,14 +14,16 @@ from pyref.studies.published import FigureCheck
 FORMAT_VERSION = 1
 
 
-def findings_json(reproductions: Sequence[Reproduction]) -> str:
-    content = {
-        "format_version": FORMAT_VERSION,
-        "pyref": __version__,
-        "passed": all(reproduction.passed for reproduction in reproductions),
-        "studies": {reproduction.name: _study(reproduction) for reproduction in reproductions},
-    }
+def results_json(**findings: Any) -> str:
+    content = {"format_version": FORMAT_VERSION, "pyref": __version__, **findings}
     return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def findings_json(reproductions: Sequence[Reproduction]) -> str:
+    return results_json(
+        passed=all(reproduction.passed for reproduction in reproductions),
+        studies={reproduction.name: _study(reproduction) for reproduction in reproductions},
+    )
 
 
 def _study(reproduction: Reproduction) -> dict[str, Any]:
@@ -37,7 +39,9 @@ def _study(reproduction: Reproduction) -> dict[str, Any]:
         },
         "figures": {name: _figure(check) for name, check in reproduction.figures.items()},
         "claims": [asdict(claim) | {"verdict": claim.verdict} for claim in reproduction.claims],
-        "comparisons": [{"title": part.title, **_comparison(part.comparison)} for part in parts],
+        "comparisons": [
+            {"title": part.title, **comparison_json(part.comparison)} for part in parts
+        ],
         "runs": [as_json(run) for part in parts for run in (part.ours, part.theirs)],
     }
 
@@ -53,7 +57,7 @@ def _figure(check: FigureCheck) -> dict[str, Any]:
     }
 
 
-def _comparison(comparison: Comparison) -> dict[str, Any]:
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
     return {
         "candidate": comparison.candidate,
         "reference": comparison.reference,

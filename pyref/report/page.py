@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pyref.core.paths import write_atomically
 from pyref.report import clay, site, spt
 from pyref.report.findings import findings_json
-from pyref.report.templating import fill
+from pyref.report.templating import fill, write_files
 from pyref.studies import Reproduction
 
 _CONTENT = {"spt": spt.content, "clay": clay.content, "site": site.content}
 
 
 def write_report(reproductions: Sequence[Reproduction], folder: Path) -> None:
-    """Write `report.html` and `results.json`. Neither is touched until both are ready."""
-    files = {"report.html": render(reproductions), "results.json": findings_json(reproductions)}
-    for name, text in files.items():
-        write_atomically(folder / name, text)
+    write_files(folder, render(reproductions), findings_json(reproductions))
 
 
 def render(reproductions: Sequence[Reproduction]) -> str:

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,7 +11,10 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from pyref import __version__
+from pyref.core.paths import write_atomically
 from pyref.report import tables
+
+FILES = ("report.html", "results.json")
 
 
 def fill(template: str, **content: Any) -> str:
@@ -31,6 +35,12 @@ def fill(template: str, **content: Any) -> str:
         "tally": lambda checks: Counter(check.verdict for check in checks),
     }
     return environment.get_template(template).render(version=__version__, **content)
+
+
+def write_files(folder: Path, page: str, findings: str) -> None:
+    """Both come ready, so that a fault in making one cannot leave it out of step with the other."""
+    for name, text in zip(FILES, (page, findings), strict=True):
+        write_atomically(folder / name, text)
 
 
 def _data_uri(figure: Figure) -> str:

@@ -52,7 +52,7 @@ call_model <- function(fit, data, arguments) {
 }
 
 record_model <- function(run, step, model) {
-  describe <- switch(class(model)[1],
+  describe <- switch(sub("[.]formula$", "", class(model)[1]),
     lm = describe_linear,
     randomForest = describe_forest,
     gbm = describe_boosting,

@@ -1,0 +1,1 @@
+"""Reading other languages' text. Nothing here runs it."""
