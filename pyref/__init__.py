@@ -4,13 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pyref.parity.pairing import compare
     from pyref.random import MatlabRandom, RRandom
     from pyref.store import load
 
-__all__ = ["MatlabRandom", "RRandom", "load"]
+__all__ = ["MatlabRandom", "RRandom", "compare", "load"]
 __version__ = "0.1.0"
 
-_HOMES = {"MatlabRandom": "pyref.random", "RRandom": "pyref.random", "load": "pyref.store"}
+_HOMES = {
+    "MatlabRandom": "pyref.random",
+    "RRandom": "pyref.random",
+    "compare": "pyref.parity.pairing",
+    "load": "pyref.store",
+}
 
 
 def __getattr__(name: str) -> object:

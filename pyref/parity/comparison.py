@@ -1,5 +1,6 @@
 """Comparing two sets of results, stage by stage."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -63,11 +64,14 @@ class Comparison:
     evidence: str = ""
 
     @property
-    def first_divergence(self) -> Check | None:
-        """The first failed check. Trainings that drifted do not count while they are few."""
+    def failures(self) -> list[Check]:
+        """The failed checks. Trainings that drifted do not count while they are few."""
         are_few = len(self.drifted) <= MOST_DRIFTING_SHARE * len(self.trainings)
-        failed = (c for c in self.checks if not c.passed and not (c.has_drifted and are_few))
-        return next(failed, None)
+        return [c for c in self.checks if not c.passed and not (c.has_drifted and are_few)]
+
+    @property
+    def first_divergence(self) -> Check | None:
+        return next(iter(self.failures), None)
 
     @property
     def trainings(self) -> list[Check]:
@@ -121,6 +125,9 @@ def compare(
         Level.SAME_OPTIMUM: optimum_tolerance,
         Level.SAME_STEPS: steps_tolerance,
     }
+    for allowed in tolerances.values():
+        if not (isinstance(allowed, int | float) and 0 <= allowed < math.inf):
+            raise InputError(f"A tolerance must be a number of at least 0, not {allowed!r}.")
     keys = list(reference.records | candidate.records)
     if not keys:
         raise InputError("There is nothing to compare: neither side has any results.")

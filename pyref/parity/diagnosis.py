@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import Any, get_args
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from pyref.caret.strata import COLLATIONS, collation
@@ -16,7 +17,7 @@ from pyref.parity.comparison import ROUNDING_TOLERANCE, Cause, Check, Comparison
 from pyref.parity.places import grid_of, held
 from pyref.parity.quantities import R_SQUARED_NAMES, Stage
 from pyref.parity.versions import suspect_version
-from pyref.protocol import Digest, Key, Results
+from pyref.protocol import Digest, Engine, Key, Results, Study
 from pyref.protocol.study import tight_name
 from pyref.random.r import SampleKind
 
@@ -43,6 +44,13 @@ def diagnose(
         if evidence := test(failure):
             return replace(comparison, cause=cause, evidence=evidence)
     return comparison
+
+
+def rerun_of(engine: Engine, study: Study, table: pd.DataFrame) -> Rerun:
+    def rerun(kind: SampleKind | None) -> Results:
+        return engine.run(study.model_copy(update={"sample_kind": kind} if kind else {}), table)
+
+    return rerun
 
 
 @dataclass(frozen=True)
@@ -153,7 +161,12 @@ def _differs_as_r_squared(failure: _Failure, correlating: Results, explaining: R
     key = failure.key
     ours, theirs = held(correlating, key), held(explaining, key)
     if key in correlating.aside:
-        return failure.are_close(correlating.aside[key], theirs)
+        known = np.isfinite(rescored := correlating.aside[key])
+        return (
+            rescored.size == theirs.size
+            and failure.are_close(rescored[known], theirs[known])
+            and not failure.are_close(ours[known], theirs[known])
+        )
     if key.quantity == "values" and ours.size == theirs.size == 1:
         # The user's names say little, so any two vectors may be the predictions and the target.
         vectors = [

@@ -78,12 +78,13 @@ _RULES = {
     "layout": Rule(Stage.VALUES),
     "values": Rule(Stage.VALUES, "own"),
 }
+QUANTITIES = tuple(_RULES)
 R_SQUARED_NAMES = ("Rsquared", "RsquaredSD", "R2")
 
 
 def place_in_step(key: Key) -> int:
     """Sorts quantities so that none comes before one that it depends on."""
-    return list(_RULES).index(key.quantity)
+    return QUANTITIES.index(key.quantity)
 
 
 def rule_for(key: Key) -> Rule:
