@@ -56,7 +56,7 @@ def check(
     if len({path.resolve(), *(report.resolve() for report, _ in reports)}) <= len(reports):
         raise InputError("The baseline, --json and --junit each need a file of their own.")
     for report, _ in reports:
-        require_apart([source.path, source.data_path, path], [report])
+        require_apart([*source.inputs, path], [report])
         require_writable(report.parent)
     with progress_bar() as bar:
         outcome = check_study(source, path, n_jobs=jobs, progress=partial(bar, study.name))

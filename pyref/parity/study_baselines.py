@@ -5,6 +5,7 @@ from pathlib import Path
 from pyref.core.errors import InputError
 from pyref.core.paths import require_apart, require_writable
 from pyref.parity.baselines import (
+    Baseline,
     BaselineCheck,
     Fingerprints,
     hashed,
@@ -17,7 +18,7 @@ from pyref.parity.baselines import (
 from pyref.parity.diagnosis import rerun_of
 from pyref.parity.references import STORED
 from pyref.parity.study_files import StudyFile
-from pyref.protocol import Results, engine_names, open_engine
+from pyref.protocol import Reseed, Results, engine_names, open_engine
 from pyref.protocol.engine import StepProgress
 
 
@@ -34,11 +35,11 @@ def record_study(
     progress: StepProgress | None = None,
 ) -> Results:
     """With no `engine`, use the one that made the baseline being replaced, or else Python."""
-    require_apart([source.path, source.data_path], [path])
+    require_apart(source.inputs, [path])
     require_replaceable(path)
     require_writable(path.parent)
-    with open_engine(engine or _engine_of(path), n_jobs=n_jobs) as runner:
-        results = runner.run(source.study, source.table, progress)
+    with open_engine(engine or _former_engine(path), n_jobs=n_jobs) as runner:
+        results = runner.run(source.study_for(runner), source.table, progress)
     write_baseline(path, results, _fingerprints(source))
     return results
 
@@ -55,16 +56,26 @@ def check_study(
     if not path.exists():
         return BaselineCheck(path)
     baseline, engine = read_baseline(path), open_engine("python", n_jobs=n_jobs)
-    results = engine.run(source.study, source.table, progress)
-    rerun = rerun_of(engine, source.study, source.table)
+    try:  # an SVR runs in the stream of the engine that recorded it, which is not started
+        study = source.study_for(open_engine(_engine_of(baseline)))
+    except InputError:
+        study = source.study
+    results, rerun = (
+        engine.run(study, source.table, progress),
+        rerun_of(engine, study, source.table),
+    )
     return judge(path, baseline, results, _fingerprints(source), rerun, **tolerances)
 
 
-def _engine_of(path: Path) -> str:
+def _former_engine(path: Path) -> str:
     try:
-        name = read_baseline(path).results.engine.removesuffix(STORED).lower()
+        return _engine_of(read_baseline(path))
     except InputError:
         return "python"
+
+
+def _engine_of(baseline: Baseline) -> str:
+    name = baseline.results.engine.removesuffix(STORED).lower()
     return name if name in engine_names() else "python"
 
 
@@ -73,8 +84,8 @@ def _fingerprints(source: StudyFile) -> Fingerprints:
     study = source.study
     found = {f"the study's {name}": str(getattr(study, name)) for name in ("seed", "sample_kind")}
     found["the study's stream"] = study.stream
-    names = [getattr(step, "name", f"reseed {place}") for place, step in enumerate(study.steps)]
-    found["the study's list of steps"] = hashed(names)
-    for name, step in zip(names, study.steps, strict=True):
-        found[f"the study's step {name!r}"] = hashed(step.model_dump(exclude_defaults=True))
+    steps = [step for step in study.steps if not isinstance(step, Reseed)]
+    found["the study's list of steps"] = hashed([step.name for step in steps])
+    for step in steps:
+        found[f"the study's step {step.name!r}"] = hashed(step.model_dump(exclude_defaults=True))
     return found | table_fingerprints(source.table)

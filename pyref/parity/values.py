@@ -194,7 +194,8 @@ class _Recorder:
         if np.ma.isMaskedArray(value):
             value = np.ma.filled(value.astype(float), np.nan)
         array = np.asarray(value, object if isinstance(value, list | tuple) else None)
-        if array.dtype.kind == "c":
+        if infer_dtype(array.ravel()) == "complex":
+            array = array.astype(complex)
             array = np.stack([array.real, array.imag], axis=-1)
         # R and MATLAB hold vectors as matrices of one row or column.
         shape = array.squeeze().shape
