@@ -1,17 +1,19 @@
 """What recording costs a script, and whether verifying keeps its memory flat."""
 
+import os
 import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import command_cost, publish, seconds_text
+from octave import toolbox_path
 from pyref.protocol import open_engine
 from pyref.protocol.scripts import Script
 
 METHOD = """Each script runs alone and under the recorder, in turn, three times; the times are
 medians, start-up included. Replaying comes afterwards and is not counted. Memory is the largest
-resident size of any one process in `pyref verify`, with a tenth of the calls and with all."""
+resident size of any one process in `pyref verify`, with a fortieth of the calls and with a quarter."""
 
 _RUNS = 3
 _LOOP = "set.seed(1); boston <- MASS::Boston; for (i in 1:ROUNDS) "
@@ -55,14 +57,13 @@ def _costs(engine, program, path, text, rounds):
 
     alone, recorded = [], []
     for _ in range(_RUNS):
-        alone.append(command_cost(["Rscript", script(rounds)])[0])
+        alone.append(command_cost([*program, script(rounds)])[0])
         with engine.record(Script(script(rounds))) as recording:
             assert recording.error is None, recording.error
             recorded.append(recording.seconds)
-    verify = [sys.executable, "-m", "pyref", "verify", "--out", folder / ".out"]
-    peaks = [command_cost([*verify, script(count)])[1] for count in (rounds // 10, rounds)]
+    verify = [sys.executable, "-m", "pyref", "verify", "--out", path.with_name(".out"), "--jobs", 1]
+    peaks = [command_cost([*verify, script(count)])[1] for count in (rounds // 40, rounds // 4)]
     return {
-        "Script": f"R: {title}, {rounds:,} times",
         "Alone": seconds_text(median(alone)),
         "Recorded": seconds_text(median(recorded)),
         "Added": f"{median(recorded) / median(alone) - 1:.1%}",
@@ -71,6 +72,7 @@ def _costs(engine, program, path, text, rounds):
 
 
 def main():
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     rows, versions = [], {}
     for name, (suffix, program, jobs) in _LANGUAGES.items():
         with TemporaryDirectory() as scratch, open_engine(name) as engine:
