@@ -108,9 +108,17 @@ def test_a_named_vector_in_a_file(soil, tmp_path):
     assert "row 'N60'" in str(compare(coefficients * [1, 2, 1, 1, 1], tmp_path / "c.csv"))
 
 
-def test_one_column_with_decimal_commas(tmp_path):
-    (tmp_path / "t.csv").write_text('"x"\n1,5\n2,25\n')
-    with pytest.raises(InputError, match="decimal comma"):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('"x"\n1,5\n2,25\n', "decimal comma"),
+        ('Results,,\n"","x","y"\n1,2,3\n', "line 1: a column has no name"),
+        ("x,y\n1,2\n3\n4,5\n", "line 3: the row has 1 cell"),
+    ],
+)
+def test_a_file_that_is_no_plain_table_is_refused(tmp_path, text, message):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
         compare([1.5, 2.25], tmp_path / "t.csv")
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from pyref.core.errors import InputError
-from pyref.parity import compare, read_reference, write_reference
+from pyref.parity import Cause, compare, diagnose, read_reference, write_reference
 from pyref.protocol import Control, Fit, Key, Results, Stack, Study
 from pyref.protocol.study import tight_name
 from pyref.studies.published import Figure, Measurement, Verdict
@@ -57,6 +57,23 @@ def test_loose_solvers_are_allowed_their_own_errors_but_must_share_the_optimum()
     assert comparison.checks[1].allowed == pytest.approx(0.75 + 1e-6, abs=1e-12)
     parted = compare(solved_twice(5.25, 5.001), solved_twice(5.25, 5)).first_divergence
     assert parted.key == Key("step (tight)", "optimum")
+
+
+def tuned_twice(scores, tight_scores):
+    made = Results("engine", {}, STUDY.digest())
+    for step, tol, rmse in [(tight_name("svm"), 1e-9, tight_scores), ("svm", 1e-3, scores)]:
+        made.add(Key(step, "grid", "C"), [1, 2])
+        made.add(Key(step, "tolerance"), tol)
+        made.add(Key(step, "results", "RMSE"), rmse)
+        made.add(Key(step, "tuning", "C"), 1 + np.argmin(rmse))
+    return made
+
+
+def test_a_near_tie_that_the_tight_twins_settle_is_the_solvers_tolerance():
+    tight = [5.001, 5.002]
+    comparison = diagnose(tuned_twice([5.003, 5.002], tight), tuned_twice(tight, tight))
+    assert (comparison.first_divergence.stage, comparison.cause) == ("tuning", Cause.SOLVER)
+    assert "choose the same one when they solve tightly" in str(comparison)
 
 
 def test_the_first_stage_is_reported_with_both_values():

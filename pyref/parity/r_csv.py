@@ -1,4 +1,4 @@
-"""Tables as R's write.csv, write.csv2 and write.table save them."""
+"""Tables as R's write.csv and write.csv2 save them."""
 
 import re
 from pathlib import Path
@@ -37,9 +37,15 @@ def read_r_csv(path: Path) -> pd.DataFrame:
                 f"{records[0][0]} has {len(header)}. Save the table with write.csv."
             )
     cells = pd.DataFrame([row for _, row in body], columns=header, dtype=object)
-    if not header[0]:
+    cells = cells.loc[:, (cells.columns != "") | (cells != "").any().to_numpy()]
+    if cells.empty or "" in cells.columns[1:]:
+        raise InputError(
+            f"{path}, line {records[0][0]}: a column has no name. The header must be the first "
+            "line, with no title above it."
+        )
+    if not cells.columns[0]:
         names, cells = cells.iloc[:, 0], cells.iloc[:, 1:]
-        if not names.str.isdecimal().all():
+        if _typed(names).dtype != float:
             cells = cells.set_axis(names.tolist())
     return cells.apply(_typed)
 
