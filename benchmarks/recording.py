@@ -13,7 +13,7 @@ from pyref.protocol.scripts import Script
 
 METHOD = """Each script runs alone and under the recorder, in turn, three times; the times are
 medians, start-up included. Replaying comes afterwards and is not counted. Memory is the largest
-resident size of any one process in `pyref verify`, with a fortieth of the calls and with a quarter."""
+resident size of any one process in `pyref verify`, with 1/40 of the calls and with 1/4."""
 
 _RUNS = 3
 _LOOP = "set.seed(1); boston <- MASS::Boston; for (i in 1:ROUNDS) "

@@ -8,8 +8,8 @@ from parity_tests.cases import CASES
 from pyref.core.errors import require_choice
 from pyref.parity import write_reference
 from pyref.protocol import open_engine
+from pyref.protocol.engine import OUTSIDE_ENGINES
 from pyref.studies import STUDIES, Runner
-from pyref.studies.reproduction import OUTSIDE_ENGINES
 
 SHIPPED = Path(__file__).parents[1] / "data" / "references"
 

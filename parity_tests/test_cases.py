@@ -8,7 +8,7 @@ from pyref.caret.methods import METHODS
 from pyref.parity import compare, read_reference, with_splits_of
 from pyref.parity.quantities import Level, Stage
 from pyref.protocol import Control, Fit, Folds, Repeat, Split, Stack, Study, Train
-from pyref.studies.reproduction import OUTSIDE_ENGINES
+from pyref.protocol.engine import OUTSIDE_ENGINES
 
 # Rare levels make some folds fail and narrow tables reset mtry, in R as here.
 pytestmark = pytest.mark.filterwarnings("ignore::pyref.core.errors.PyrefWarning")

@@ -101,9 +101,11 @@ def test_odd_names_missing_values_and_level_order_survive(verified):
         predict(gbm::gbm.fit(odd[1:3], odd$y, distribution = "gaussian"), odd, 100)
         odd[5, 1] <- NaN
         predict(lm(y ~ `σ' "v" (kPa)` * 种类, odd), odd[60:1, ])
+        names(odd)[1] <- "two\nlines \\ `quoted`"
+        predict(lm(y ~ ., odd[-2]), odd)
         """
     )
-    assert found.tally == {Verdict.AGREES: 4}, [each.detail for each in found.findings]
+    assert found.tally == {Verdict.AGREES: 6}, [each.detail for each in found.findings]
 
 
 def test_what_cannot_be_replayed_is_listed_and_a_failure_keeps_the_calls_so_far(verified):

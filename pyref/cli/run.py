@@ -29,9 +29,10 @@ def run(
     from pyref.parity.study_files import read_study
     from pyref.protocol import open_engine
     from pyref.report import study_run
+    from pyref.report.templating import FILES
 
     file = read_study(study)
-    outputs = [out / name for name in study_run.FILES]
+    outputs = [out / name for name in FILES]
     require_writable(out)
     require_apart(file.inputs, outputs)
     if export_splits:

@@ -45,6 +45,7 @@ _PARTITIONS: dict[str, Callable[..., Any]] = {
 }
 _METRICS = {"postResample": list(CARET_METRICS), "R2": ["Rsquared"]}
 _RESPONSE = ".outcome"
+_QUOTING = str.maketrans("\n\r\t", "nrt", "`\\")
 _WITH_GAPS = Accepts(missing_targets=True)
 
 
@@ -74,7 +75,15 @@ def replay(call: Call, fitted: _Fitted | None, n_jobs: int = 1) -> Replayed:
         for quantity, parts in description.items():
             for part, values in parts.items():
                 results.add(Key(step, quantity, part), values)
-    return Replayed(results, fitted)
+    return Replayed(_unquoted(results), fitted)
+
+
+def _unquoted(results: Results) -> Results:
+    """R quotes and escapes an odd name within a term's, once or twice, so neither side's is kept."""
+    for key, values in results.records.items():
+        if key.part == "names" and isinstance(values, np.ndarray) and values.dtype.kind == "U":
+            results.add(key, np.char.translate(values, _QUOTING))
+    return results
 
 
 class _InterruptedStream(RRandom):

@@ -13,12 +13,11 @@ from pyref.parity.study_checks import verify_study
 from pyref.parity.study_files import read_study
 from pyref.parity.verification import Verification
 from pyref.protocol import Engine, open_engine
-from pyref.protocol.engine import DEFAULT_DEADLINE, StepProgress
+from pyref.protocol.engine import DEFAULT_DEADLINE, OUTSIDE_ENGINES, StepProgress
 from pyref.protocol.scripts import Script
 from pyref.syntax import rmarkdown
 
 _SCRIPT_ENGINES = {".r": "r", **dict.fromkeys(rmarkdown.SUFFIXES, "r"), ".m": "octave"}
-_STREAM_ENGINES = {"R": "r", "MATLAB": "octave"}
 
 
 def verify(
@@ -51,7 +50,7 @@ def verify(
             found = verify_run(path)
         elif suffix == ".toml":
             study = read_study(path)
-            names = ["python", *(engines or [_STREAM_ENGINES[study.study.stream]])]
+            names = ["python", *(engines or [OUTSIDE_ENGINES[study.study.stream]])]
             found = verify_study(study, {name: opened(name) for name in names}, progress)
         else:
             both = opened("python"), opened(_SCRIPT_ENGINES[suffix])

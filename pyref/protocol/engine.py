@@ -14,6 +14,8 @@ from pyref.protocol.scripts import Recording, Script
 from pyref.protocol.study import Study
 
 DEFAULT_DEADLINE = 3600.0
+OUTSIDE_ENGINES = {"R": "r", "MATLAB": "octave"}
+"""By stream."""
 ENGINES_ADVICE = (
     "In a checkout, `scripts/with-engines COMMAND` builds and uses an environment with it all."
 )

@@ -1,23 +1,20 @@
 """The files that `pyref run` writes."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from matplotlib import rc_context
 
-from pyref import __version__, plots
-from pyref.core.paths import write_atomically
+from pyref import plots
 from pyref.parity.references import as_json, json_number
 from pyref.parity.study_files import StudyFile
 from pyref.parity.study_scores import best_tune, candidates, held_out_predictions, scores
 from pyref.protocol import Results, Train
-from pyref.report.findings import FORMAT_VERSION
+from pyref.report.findings import results_json
 from pyref.report.tables import formatted
-from pyref.report.templating import fill
+from pyref.report.templating import fill, write_files
 
-FILES = ("report.html", "results.json")
 _PANELS_IN_A_ROW = 3
 _MOST_CANDIDATES_SHOWN = 12
 
@@ -31,7 +28,6 @@ def score_table(file: StudyFile, results: Results) -> pd.DataFrame:
 
 @rc_context({"text.parse_math": False})  # a $ in a name is no formula
 def write_run(file: StudyFile, results: Results, notes: list[str], folder: Path) -> None:
-    """Write the files, neither until both are ready."""
     observed, predictions = held_out_predictions(file, results)
     names = list(predictions)
     rows = [names[at : at + _PANELS_IN_A_ROW] for at in range(0, len(names), _PANELS_IN_A_ROW)]
@@ -50,8 +46,6 @@ def write_run(file: StudyFile, results: Results, notes: list[str], folder: Path)
         tunings={name: _tuning(model, results) for name, model in tuned.items()},
     )
     findings = {
-        "format_version": FORMAT_VERSION,
-        "pyref": __version__,
         "title": file.title,
         "study": file.sections.source.content,
         "notes": notes,
@@ -66,9 +60,7 @@ def write_run(file: StudyFile, results: Results, notes: list[str], folder: Path)
         },
         "runs": [as_json(results)],
     }
-    text = json.dumps(findings, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
-    for name, content in zip(FILES, (page, text), strict=True):
-        write_atomically(folder / name, content)
+    write_files(folder, page, results_json(**findings))
 
 
 def _tuning(model: Train, results: Results) -> dict[str, Any] | None:

@@ -1,19 +1,18 @@
 """The files that `pyref site` writes."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from pyref import __version__, plots
+from pyref import plots
 from pyref.core.paths import write_atomically
 from pyref.geotech import Boreholes
 from pyref.geotech.site import Grid, SiteModel
 from pyref.parity.references import json_number
 from pyref.report import ground
-from pyref.report.findings import FORMAT_VERSION
+from pyref.report.findings import results_json
 from pyref.report.templating import fill
 from pyref.tables.writing import csv_text
 
@@ -51,8 +50,6 @@ def write_survey(
     views = ground.views(boreholes, model, boreholes.tests)
     measured, held_out = boreholes.tests["N"].to_numpy(float), model.best_.held_out
     findings = {
-        "format_version": FORMAT_VERSION,
-        "pyref": __version__,
         "corrections": list(survey.corrections),
         "account": views["account"].to_dict("records"),
         "models": model.comparison_.to_dict("index"),
@@ -69,7 +66,7 @@ def write_survey(
     )
     files: dict[str, str | bytes] = {
         "report.html": page,
-        "results.json": json.dumps(findings, indent=1, ensure_ascii=False, allow_nan=False) + "\n",
+        "results.json": results_json(**findings),
         "rows.csv": csv_text(boreholes.rows),
     }
     if points is not None:

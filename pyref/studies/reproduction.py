@@ -10,10 +10,10 @@ import pandas as pd
 from pyref.core.paths import bundled
 from pyref.parity import Comparison, compare, read_reference
 from pyref.protocol import Engine, Results, Study
+from pyref.protocol.engine import OUTSIDE_ENGINES
 from pyref.studies.published import Claim, FigureCheck, Paper, Verdict
 from pyref.tables import Dataset
 
-OUTSIDE_ENGINES = {"R": "r", "MATLAB": "octave"}
 """The engine that checks a study, by the study's stream."""
 
 

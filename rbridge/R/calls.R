@@ -50,7 +50,10 @@ summary_of <- function(call, inputs) {
 call_outcome <- function(reader, is_use) {
   run <- list2env(list(records = list()))
   suppressWarnings(if (is_use) record_use(run, reader) else record_call(run, reader))
-  run$records
+  lapply(run$records, function(entry) {
+    if (entry[[1]][3] == "names") entry[[2]] <- chartr("\n\r\t", "nrt", gsub("[`\\]", "", entry[[2]]))
+    entry
+  })
 }
 
 record_call <- function(run, reader) {
@@ -112,13 +115,4 @@ by_row <- function(predicted, x) {
   } else {
     predicted
   }
-}
-
-record_train <- function(run, step, fit) {
-  # A failed fit makes caret turn the whole column into text.
-  if (!is.null(fit$pred)) fit$pred$pred <- as.double(fit$pred$pred)
-  if (fit$control$method != "none") record_resampling(run, step, fit)
-  record_preprocessing(run, step, fit[["preProcess"]])
-  record_parts(run, step, "tuning", fit$bestTune)
-  record_model(run, step, fit$finalModel)
 }

@@ -25,15 +25,17 @@ run_train <- function(run, step) {
     predicted <- stats::predict(fit, test$x)
   }
 
-  # A failed fit makes caret turn the whole column into text.
-  if (!is.null(fit$pred)) fit$pred$pred <- as.double(fit$pred$pred)
-  if (fit$control$method != "none") record_resampling(run, step$name, fit)
-  record_preprocessing(run, step$name, fit[["preProcess"]])
-  record_parts(run, step$name, "tuning", fit$bestTune)
-  record_model(run, step$name, fit$finalModel)
+  record_train(run, step$name, fit)
   record_scores(run, step$name, predicted, view$target_of)
   run$models[[step$name]]$tuning <- as.list(fit$bestTune)
   run$models[[step$name]]$out_of_fold <- out_of_fold(fit, training$y)
+}
+
+record_train <- function(run, step, fit) {
+  if (fit$control$method != "none") record_resampling(run, step, fit)
+  record_preprocessing(run, step, fit[["preProcess"]])
+  record_parts(run, step, "tuning", fit$bestTune)
+  record_model(run, step, fit$finalModel)
 }
 
 train_control <- function(control) {
@@ -65,7 +67,8 @@ record_resampling <- function(run, step, fit) {
     keys <- c(as.list(table[intersect(parameters, names(table))]), list(resample, table$rowIndex))
     table[do.call(order, unname(keys[lengths(keys) > 0])), ]
   }
-  if (!is.null(fit$pred)) record(run, step, "held out", in_order(fit$pred)$pred)
+  # A failed fit makes caret turn the whole column into text.
+  if (!is.null(fit$pred)) record(run, step, "held out", as.double(in_order(fit$pred)$pred))
   if (!is.null(fit$resample)) record_parts(run, step, "resample", in_order(fit$resample)[fit$perfNames])
   record_parts(run, step, "results", fit$results[metrics])
 }
@@ -73,6 +76,6 @@ record_resampling <- function(run, step, fit) {
 out_of_fold <- function(fit, y) {
   if (!is.null(fit$pred)) {
     row <- factor(fit$pred$rowIndex, seq_along(y))
-    list(predicted = as.double(tapply(fit$pred$pred, row, mean)), observed = y)
+    list(predicted = as.double(tapply(as.double(fit$pred$pred), row, mean)), observed = y)
   }
 }
