@@ -79,10 +79,10 @@ def replay(call: Call, fitted: _Fitted | None, n_jobs: int = 1) -> Replayed:
 
 
 def _unquoted(results: Results) -> Results:
-    """R quotes and escapes an odd name within a term's, once or twice, so neither side's is kept."""
+    """R quotes and escapes an odd name in a term, once or twice, so both sides drop all that."""
     for key, values in results.records.items():
         if key.part == "names" and isinstance(values, np.ndarray) and values.dtype.kind == "U":
-            results.add(key, np.char.translate(values, _QUOTING))
+            results.add(key, [name.translate(_QUOTING) for name in values.tolist()])
     return results
 
 
