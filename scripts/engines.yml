@@ -8,19 +8,29 @@ dependencies:
   - libblas=*=*openblas
   - r-base=4.5.2
   - r-caret=7.0_1
+  - r-caretensemble=4.0.1
+  - r-cubist=0.6.0
   - r-doparallel=1.0.17
   - r-earth=5.3.5
+  - r-elasticnet=1.3
   - r-gbm=2.2.3
+  - r-glmnet=4.1_10
+  - r-import
+  - r-ipred=0.9_15
   - r-kernlab=0.9_33
   - r-mass=7.3_66
+  - r-nnet=7.3_21
+  - r-pls=2.9_0
   - r-randomforest=4.7_1.2
+  - r-rann=2.6.2
+  - r-rpart=4.1.27
+  - r-xgboost=3.2.0
+  - libxgboost=*=cpu*
+  - py-xgboost=3.2.0
   # What users' scripts commonly load, so that `pyref verify` can run them.
-  - r-caretensemble=4.0.1
   - r-corrplot
-  - r-cubist=0.6.0
   - r-data.table
   - r-ggcorrplot
-  - r-glmnet=4.1_10
   - r-gridextra
   - r-islr
   - r-knitr

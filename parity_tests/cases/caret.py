@@ -219,7 +219,7 @@ _HOLED_TUNING = Train(
     control=Control(method="cv", number=4),
 )
 
-CARET_CASES = [
+CASES = [
     *by_sampler("stream", tables.tied, stream_steps()),
     *by_sampler("partitions", tables.targets, partition_steps()),
     Case("schemes", tables.smooth, Study(seed=21, steps=scheme_steps())),

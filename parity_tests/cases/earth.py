@@ -92,7 +92,7 @@ def random_splines(seed):
     return table, Study(seed=seed, steps=fits if make is balanced else [Split(), *fits])
 
 
-EARTH_CASES = [
+CASES = [
     Case("earth-turkish", tables.turkish, earth_study("Cu ~ .", seed=41)),
     Case("earth-finnish", read_finnish, earth_study("su ~ . - site", seed=48)),
     Case("earth-boston", "boston", earth_study("medv ~ .", seed=42)),

@@ -107,7 +107,7 @@ STOPS = {
     "damping": {"mu": 2.0, "mu_dec": 0.5, "mu_inc": 3.0},
 }
 
-NETWORK_CASES = [
+CASES = [
     Case("matlab-stream", two_targets, study(*stream_steps())),
     Case("network-layers", two_targets, study(*architecture_steps())),
     Case("network-processing", two_targets, study(*processing_steps())),

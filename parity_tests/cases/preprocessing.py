@@ -25,7 +25,7 @@ def preprocessed(name, table, models, *, recipes=_RECIPES, formula="y ~ ."):
     return Case(f"preprocess-{name}", table, Study(seed=41, steps=steps))
 
 
-PREPROCESSING_CASES = [
+CASES = [
     preprocessed("tied", tables.tied, [_FOREST]),
     preprocessed("factors", tables.factors, [_FOREST, _FOREST | {"interface": "xy"}]),
     preprocessed("holed", tables.holed, [_BOOSTER | {"interface": "xy"}]),

@@ -84,7 +84,7 @@ def search_steps():
     ]
 
 
-SUPPORT_VECTOR_CASES = [
+CASES = [
     *optima(
         "turkish",
         tables.turkish,

@@ -1,6 +1,7 @@
 """caret's resampling and `train`, for regression. Rows are given by zero-based position."""
 
 from pyref.caret.control import TrainControl
+from pyref.caret.importance import var_imp
 from pyref.caret.partitions import (
     create_data_partition,
     create_folds,
@@ -26,4 +27,5 @@ __all__ = [
     "group_k_fold",
     "pre_process",
     "train",
+    "var_imp",
 ]

@@ -32,6 +32,7 @@ class Problem:
     arguments: Mapping[str, Any]
     design: Design
     target: Floats
+    weights: Floats | None
     rng: RRandom
     recipe: Recipe
 
@@ -85,13 +86,14 @@ def _predict_held_out(
         problem.target[rows],
         preprocessor.apply(problem.design.take(resample.held_out)),
     )
+    weights = None if problem.weights is None else problem.weights[rows]
     arguments = {**problem.arguments, **problem.method.while_resampling}
 
     predictions, failures = [], []
     for fit, seed in zip(fits, seeds.tolist(), strict=True):
         model = problem.method.build(fit.tuning, arguments, problem.rng.with_seed(seed))
         try:
-            model.fit_design(training, target)
+            model.fit_design(training, target, weights)
             if fit.stages:
                 predictions.append(model.predict_stages(held_out, fit.stages))
             else:

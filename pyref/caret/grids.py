@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
-from pyref.caret.default_grids import expand_grid
 from pyref.caret.methods import Method
+from pyref.caret.methods.record import expand_grid
 from pyref.core.arrays import Floats
 from pyref.core.design import Design, as_numbers
 from pyref.core.errors import InputError, require_choice, require_count
@@ -43,7 +43,8 @@ def make_grid(
         grid = make(design, target, require_count("tune_length", length), rng)
     grid = grid.drop_duplicates(ignore_index=True)
     if method.staged_by and len(grid) > 1:
-        return grid[list(method.staged_by)].sort_values(list(method.staged_by), ignore_index=True)
+        grid = grid[list(method.staged_by)].sort_values(list(method.staged_by))
+        return (method.arrange(grid) if method.arrange else grid).reset_index(drop=True)
     return grid
 
 

@@ -33,6 +33,9 @@ class TrainResult:
     seeds: Ints
     """By resample and fit."""
     encoder: Encoder
+    design: Design
+    """The training rows, with a formula's factors expanded, before preprocessing."""
+    target: Floats
     pre_process: Preprocessor | None = None
     """Learned from all rows, and applied by `predict`."""
 

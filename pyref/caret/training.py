@@ -17,8 +17,9 @@ from pyref.caret.scores import Scores, choose
 from pyref.caret.transforms import Options
 from pyref.core.design import Design
 from pyref.core.errors import InputError, require_choice
-from pyref.core.inputs import Accepts, is_formula, training_data
+from pyref.core.inputs import Accepts, as_weights, is_formula, training_data
 from pyref.core.metrics import CARET_METRICS
+from pyref.models.base import WeightedRegressor
 from pyref.random import Seed, as_stream
 
 
@@ -29,6 +30,7 @@ def train(
     *,
     data: Any = None,
     pre_process: str | Iterable[str] | None = None,
+    weights: Any = None,
     metric: str = "RMSE",
     maximize: bool | None = None,
     control: TrainControl | None = None,
@@ -48,6 +50,7 @@ def train(
     method : "lm", "rf", "gbm", "earth", "svmRadial", "svmRadialCost", "svmRadialSigma",
         "svmLinear" or "svmPoly".
     pre_process : steps such as "center" and "scale", learned anew within each resample.
+    weights : a weight for each row, for the fits. As in caret, the scores are not weighted.
     metric, maximize : what to choose by: "RMSE", "MAE" or "Rsquared" (the squared correlation).
     tune_grid : a dictionary whose values are crossed, or a data frame with one row per candidate.
     tune_length : the size of caret's own grid, when none is given.
@@ -65,7 +68,12 @@ def train(
     accepts = Accepts(model.estimator().accepts.missing_predictors and not is_formula(x))
     encoder, design, target = training_data(x, y if data is None else data, accepts)
     recipe = Recipe.of(() if pre_process is None else pre_process, control.pre_proc_options or {})
-    problem = Problem(model, arguments, as_trained(design, encoder), target, stream, recipe)
+    if weights is not None:
+        if not issubclass(model.estimator, WeightedRegressor):
+            raise InputError(f"{method} takes no case weights.")
+        weights = as_weights(weights, len(target))
+    trained = as_trained(design, encoder)
+    problem = Problem(model, arguments, trained, target, weights, stream, recipe)
 
     # The stream is drawn from in caret's order: resamples, candidates, seeds.
     resamples = draw_resamples(control, target, stream)
@@ -92,7 +100,7 @@ def train(
     if final_seed is not None:
         stream.set_seed(final_seed)
     preprocessor, prepared = recipe.learn(problem.design)
-    final_model = model.build(best_tune, arguments, stream).fit_design(prepared, target)
+    final_model = model.build(best_tune, arguments, stream).fit_design(prepared, target, weights)
     return TrainResult(
         method=method,
         metric=metric,
@@ -105,6 +113,8 @@ def train(
         resamples=resamples,
         seeds=seeds,
         encoder=encoder,
+        design=problem.design,
+        target=target,
         pre_process=preprocessor if recipe.steps else None,
     )
 

@@ -64,6 +64,20 @@ def as_target(values: Any, n_rows: int, accepts: Accepts | None = None) -> Float
     return np.require(numbers, float, ["C", "W"])
 
 
+def as_weights(values: Any, n_rows: int) -> Floats:
+    series = as_series(np.asarray(values), "weights")
+    if len(series) != n_rows:
+        raise InputError(f"There are {n_rows} rows but {len(series)} weights.")
+    weights = as_numbers("weights", series)
+    if not (weights >= 0).all():
+        raise InputError(
+            f"The weight in {row_name(series, ~(weights >= 0))} is missing or negative."
+        )
+    if not weights.any():
+        raise InputError("The weights are all zero.")
+    return np.require(weights, float, ["C", "W"])
+
+
 def require_complete(table: pd.DataFrame) -> None:
     missing = table.isna().to_numpy()
     if missing.any():

@@ -11,8 +11,9 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 from pyref.core.arrays import Floats
 from pyref.core.contrasts import model_matrix
 from pyref.core.design import Design
+from pyref.core.errors import InputError
 from pyref.core.formula import Formula
-from pyref.core.inputs import Accepts, Encoder, is_formula, training_data
+from pyref.core.inputs import Accepts, Encoder, as_weights, is_formula, training_data
 
 _ARRAY_RULES = {"dtype": "numeric", "ensure_all_finite": False}
 
@@ -48,11 +49,17 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
     def predict(self, X: Any) -> Floats:
         return self.predict_design(self._encode(X))
 
-    def fit_design(self, design: Design, target: Floats) -> Self:
+    def fit_design(self, design: Design, target: Floats, weights: Floats | None = None) -> Self:
         """Fit to data that has been checked already."""
         self._learn_columns(design)
-        self._fit(design, target)
+        if weights is None:
+            self._fit(design, target)
+        else:
+            self._fit_weighted(design, target, weights)
         return self
+
+    def _fit_weighted(self, design: Design, target: Floats, weights: Floats) -> None:
+        raise InputError(f"{type(self).__name__} takes no case weights.")
 
     @abstractmethod
     def _fit(self, design: Design, target: Floats) -> None: ...
@@ -89,6 +96,21 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
         tags.input_tags.allow_nan = self.accepts.missing_predictors
         tags.target_tags.multi_output = self.accepts.many_targets
         return tags
+
+
+class WeightedRegressor(Regressor):
+    """A model that takes case weights. With none, every row has the weight 1."""
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        design, target = self.read_training_data(X, y)
+        weights = None if sample_weight is None else as_weights(sample_weight, len(target))
+        return self.fit_design(design, target, weights)
+
+    def _fit(self, design: Design, target: Floats) -> None:
+        self._fit_weighted(design, target, np.ones(len(target)))
+
+    @abstractmethod
+    def _fit_weighted(self, design: Design, target: Floats, weights: Floats) -> None: ...
 
 
 def shares(amounts: Floats) -> Floats:

@@ -21,6 +21,7 @@ from pyref.core.inputs import as_target
 from pyref.core.metrics import CARET_METRICS, r2
 from pyref.models.stacking import WEIGHTINGS
 from pyref.parity.descriptions import Description, describe, describe_folds
+from pyref.parity.descriptions.tuning import describe_importance
 from pyref.parity.support_vectors import describe_optimum
 from pyref.protocol import (
     Draw,
@@ -153,6 +154,7 @@ class _Run:
             step.method,
             pre_process=step.pre_process,
             metric=step.metric,
+            weights=step.weights and Variable.column(step.weights).evaluate(self.training),
             control=caret.TrainControl(**step.control.model_dump(exclude_none=True)),
             tune_grid=step.tune_grid,
             tune_length=step.tune_length,
@@ -163,6 +165,8 @@ class _Run:
         )
         predicted = fit.predict(formula.frame(self.test) if is_xy else self.test)
         description = self._scored(step.name, predicted, formula.response, fit)
+        if step.importance:
+            description.setdefault("statistics", {})["varImp"] = describe_importance(fit)
         self.models[step.name].tuning = fit.best_tune
         if fit.pred is not None:
             by_row = fit.pred.groupby("rowIndex")["pred"].agg(lambda row: row.to_numpy().mean())

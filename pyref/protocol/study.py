@@ -107,6 +107,10 @@ class Train(_Data):
     tune_grid: dict[str, list[Number]] | None = None
     tune_length: int | None = None
     metric: str = "RMSE"
+    weights: str | None = None
+    """The column of case weights, which the formula should leave out."""
+    importance: bool = False
+    """Also record `varImp`."""
     arguments: dict[str, Number] = {}
 
 

@@ -19,7 +19,11 @@ run_fit <- function(run, step) {
   tuning <- if (!is.null(step[["tuned_by"]])) run$models[[step$tuned_by]]$tuning
   arguments <- c(r_arguments(step$arguments), tuning)
 
-  if (step$method == "lm") {
+  if (!is.null(fit_directly <- family_function("fit_", step$method, NULL))) {
+    fitted <- fit_directly(formula, view$training, view$test, arguments)
+    model <- fitted$model
+    predicted <- fitted$predicted
+  } else if (step$method == "lm") {
     if (isFALSE(arguments$intercept)) formula <- stats::update(stats::terms(formula, data = view$training), ~ . - 1)
     model <- stats::lm(formula, view$training, na.action = stats::na.fail)
     predicted <- stats::predict(model, view$test)
@@ -51,21 +55,19 @@ call_model <- function(fit, data, arguments) {
   do.call(fit, c(list(quote(data$x), quote(data$y)), arguments))
 }
 
+# A family of models adds to the engine by defining functions, named after a class or a method.
+family_function <- function(prefix, name, otherwise) {
+  get0(paste0(prefix, name), parent.env(environment()), "function", inherits = FALSE, ifnotfound = otherwise)
+}
+
 record_model <- function(run, step, model) {
-  describe <- switch(sub("[.]formula$", "", class(model)[1]),
-    lm = describe_linear,
-    randomForest = describe_forest,
-    gbm = describe_boosting,
-    earth = describe_splines,
-    ksvm = describe_ksvm,
-    function(model) list()
-  )
+  describe <- family_function("describe_", sub("[.]formula$", "", class(model)[1]), function(model) list())
   quantities <- describe(model)
   restored <- function(part) if (is.character(part)) with_own_names(part, run$stand_ins) else part
   for (quantity in names(quantities)) record_parts(run, step, quantity, lapply(quantities[[quantity]], restored))
 }
 
-describe_linear <- function(model) {
+describe_lm <- function(model) {
   overall <- summary(model)
   table <- overall$coefficients
   list(
@@ -80,7 +82,7 @@ describe_linear <- function(model) {
   )
 }
 
-describe_forest <- function(model) {
+describe_randomForest <- function(model) {
   forest <- model$forest
   is_split <- forest$leftDaughter > 0
   importance <- randomForest::importance(model)
@@ -91,7 +93,7 @@ describe_forest <- function(model) {
   )
 }
 
-describe_boosting <- function(model) {
+describe_gbm <- function(model) {
   field <- function(position) unlist(lapply(model$trees, `[[`, position))
   variable <- field(1) + 1
   is_split <- variable > 0
@@ -109,7 +111,7 @@ describe_boosting <- function(model) {
   )
 }
 
-describe_splines <- function(model) {
+describe_earth <- function(model) {
   importance <- unclass(earth::evimp(model, trim = FALSE))
   importance <- importance[order(importance[, "col"]), c("nsubsets", "gcv", "rss"), drop = FALSE]
   list(

@@ -2,7 +2,9 @@
 
 required_packages <- c("caret", "randomForest", "gbm", "earth", "kernlab")
 
-# A package that is not installed has the version "".
+optional_packages <- c("glmnet", "elasticnet", "pls", "rpart", "ipred", "nnet", "xgboost", "Cubist", "caretEnsemble")
+
+# A required package that is not installed has the version "".
 engine_versions <- function() {
   version_of <- function(package) {
     if (nzchar(system.file(package = package))) utils::packageDescription(package)$Version else ""
@@ -14,8 +16,25 @@ engine_versions <- function() {
   c(
     R = as.character(getRversion()),
     vapply(required_packages, version_of, ""),
+    Filter(nzchar, vapply(optional_packages, version_of, "")),
     collation = collation
   )
+}
+
+packages_of <- function(steps) {
+  unlist(lapply(steps, function(step) {
+    if (step$kind == "repeat") {
+      packages_of(step$steps)
+    } else if (!is.null(step[["method"]])) {
+      caret::getModelInfo(step$method, regex = FALSE)[[1]]$library
+    }
+  }))
+}
+
+load_package <- function(package) {
+  if (!suppressMessages(requireNamespace(package, quietly = TRUE))) {
+    stop("R lacks a package. In R, run install.packages(\"", package, "\").", call. = FALSE)
+  }
 }
 
 use_cores <- function(cores) {

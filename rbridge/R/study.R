@@ -3,7 +3,7 @@
 run_study <- function(study, columns, cores) {
   use_cores(cores)
   # Loading a package may draw random numbers, so all are loaded before the seed is set.
-  for (package in required_packages) suppressMessages(loadNamespace(package))
+  for (package in c(required_packages, packages_of(study$steps))) load_package(package)
 
   run <- new.env()
   run$table <- as_data_frame(columns)

@@ -12,9 +12,11 @@ run_train <- function(run, step) {
     if (length(step[["pre_process"]])) list(preProcess = step$pre_process),
     if (!is.null(step[["tune_grid"]])) list(tuneGrid = expand.grid(step$tune_grid)),
     if (!is.null(step[["tune_length"]])) list(tuneLength = step$tune_length),
+    if (!is.null(step[["weights"]])) list(weights = run$training[[step$weights]]),
     if (step$method == "gbm") list(verbose = FALSE),
     r_arguments(step$arguments)
   )
+  arguments <- family_function("arguments_for_", step$method, function(arguments, step) arguments)(arguments, step)
   if (step$interface == "formula") {
     fit <- do.call(caret::train, c(list(formula, data = quote(view$training)), arguments))
     complete <- stats::complete.cases(test$x)
@@ -26,6 +28,7 @@ run_train <- function(run, step) {
   }
 
   record_train(run, step$name, fit)
+  if (step$importance) record_importance(run, step$name, caret::varImp(fit, scale = FALSE), fit)
   record_scores(run, step$name, predicted, view$target_of)
   run$models[[step$name]]$tuning <- as.list(fit$bestTune)
   run$models[[step$name]]$out_of_fold <- out_of_fold(fit, training$y)
@@ -36,6 +39,15 @@ record_train <- function(run, step, fit) {
   record_preprocessing(run, step, fit[["preProcess"]])
   record_parts(run, step, "tuning", fit$bestTune)
   record_model(run, step, fit$finalModel)
+}
+
+# In the order of the model's columns, with NA for one that it does not list.
+record_importance <- function(run, step, found, fit) {
+  unquoted <- function(names) gsub("[`\\]", "", names)
+  columns <- if (is.null(fit[["coefnames"]])) colnames(fit$ptype) else fit$coefnames
+  listed <- unquoted(rownames(found$importance))
+  scores <- found$importance[[1]]
+  record(run, step, "statistics", c(scores[match(unquoted(columns), listed)], scores[!listed %in% unquoted(columns)]), "varImp")
 }
 
 train_control <- function(control) {

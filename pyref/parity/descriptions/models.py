@@ -1,23 +1,11 @@
-"""What the Python engine records of a fitted model, by quantity and part."""
+"""The models of the three papers."""
 
-from functools import singledispatch
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pyref.caret import Preprocessor, TrainResult
-from pyref.caret.partitions import NamedRows
-from pyref.core.metrics import CARET_METRICS
 from pyref.models import GBM, KSVM, Earth, LinearModel, RandomForest
-
-Description = dict[str, dict[str, Any]]
-
-
-@singledispatch
-def describe(model: object) -> Description:
-    """A model with no description of its own is compared by its predictions alone."""
-    return {}
+from pyref.parity.descriptions.registry import Description, describe
 
 
 @describe.register
@@ -86,46 +74,6 @@ def _support_vectors(model: KSVM) -> Description:
     return {"kernel": {**model.kpar_, "scaled": model.scaled_.sum()}}
 
 
-@describe.register
-def _preprocessing(preprocessor: Preprocessor) -> Description:
-    learned = preprocessor.learned.items()
-    return {"preprocessing": {name: table.to_numpy() for name, table in learned if len(table)}}
-
-
-@describe.register
-def _tuned(fit: TrainResult) -> Description:
-    resampling = _resampling(fit) if fit.resamples else {}
-    final = describe(fit.pre_process) | describe(fit.final_model)
-    return {**resampling, "tuning": fit.best_tune, **final}
-
-
 def _sorted(splits: pd.DataFrame) -> dict[str, Any]:
     """Engines number their nodes differently, so splits are compared in sorted order."""
     return {**splits.sort_values(list(splits.columns))}
-
-
-def describe_folds(folds: NamedRows) -> dict[str, Any]:
-    return {
-        "names": list(folds),
-        "sizes": [len(rows) for rows in folds.values()],
-        "rows": np.concatenate(list(folds.values())),
-    }
-
-
-def _resampling(fit: TrainResult) -> Description:
-    parameters = list(fit.best_tune)
-
-    def by_tuning(table: pd.DataFrame) -> pd.DataFrame:
-        return table.sort_values([name for name in parameters if name in table], kind="stable")
-
-    held_out = np.concatenate(list(fit.index_out.values()))
-    description = {
-        "folds": {**describe_folds(fit.index), "held out": held_out},
-        "grid": {"columns": list(fit.results.columns), **fit.results[parameters]},
-        "seeds": {"": fit.seeds},
-    }
-    if fit.pred is not None:
-        description["held out"] = {"": by_tuning(fit.pred)["pred"]}
-    if fit.resample is not None:
-        description["resample"] = {**by_tuning(fit.resample)[list(CARET_METRICS)]}
-    return description | {"results": {**fit.results.drop(columns=parameters)}}

@@ -1,0 +1,136 @@
+"""kernlab's support vector machines."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyref.caret.methods.record import Method, expand_grid, powers
+from pyref.core.arrays import Floats
+from pyref.core.design import Design
+from pyref.models.ksvm import KSVM, SigmaRange, sigest
+from pyref.random import RRandom
+
+
+def _costs(length: int) -> list[float]:
+    return powers(2, np.arange(length) - 2.0)
+
+
+def _random_costs(length: int, rng: RRandom) -> list[float]:
+    return powers(2, rng.runif(length, -5, 10))
+
+
+def _sigmas(design: Design, rng: RRandom) -> SigmaRange:
+    return sigest(pd.DataFrame(design.values, columns=design.names), rng=rng)
+
+
+def _unit_cost(*_: object) -> pd.DataFrame:
+    return expand_grid({"C": 1.0})
+
+
+def _cost(design: Design, target: Floats, length: int, rng: RRandom) -> pd.DataFrame:
+    return expand_grid({"C": _costs(length)})
+
+
+def _cost_at_random(design: Design, target: Floats, length: int, rng: RRandom) -> pd.DataFrame:
+    return expand_grid({"C": _random_costs(length, rng)})
+
+
+def _radial(design: Design, target: Floats, length: int, rng: RRandom) -> pd.DataFrame:
+    return expand_grid({"sigma": _sigmas(design, rng).middle, "C": _costs(length)})
+
+
+def _radial_sigma(design: Design, target: Floats, length: int, rng: RRandom) -> pd.DataFrame:
+    low, _, high = _sigmas(design, rng)
+    return expand_grid({"sigma": np.linspace(low, high, min(6, length)), "C": _costs(length)})
+
+
+def _radial_at_random(design: Design, target: Floats, length: int, rng: RRandom) -> pd.DataFrame:
+    low, _, high = map(math.log, _sigmas(design, rng))
+    margin = 0.75 * (high - low)
+    sigmas = [math.exp(power) for power in rng.runif(length, low - margin, high + margin)]
+    return pd.DataFrame({"sigma": sigmas, "C": _random_costs(length, rng)})
+
+
+def _polynomial(design: Design, target: Floats, length: int, rng: RRandom) -> pd.DataFrame:
+    degrees, scales = np.arange(min(length, 3)) + 1, powers(10, np.arange(length) - 3.0)
+    return expand_grid({"degree": degrees, "scale": scales, "C": _costs(length)})
+
+
+def _polynomial_at_random(
+    design: Design, target: Floats, length: int, rng: RRandom
+) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "degree": rng.sample(3, length, replace=True),
+            "scale": powers(10, rng.runif(length, -5, math.log10(2))),
+            "C": _random_costs(length, rng),
+        }
+    )
+
+
+def _kernel(name: str) -> dict[str, Any]:
+    """caret lets no argument reach kernlab's kernel."""
+    return {"kernel": name, "sigma": None, "degree": 1, "scale": 1.0, "offset": 1.0}
+
+
+METHODS = {
+    "svmRadial": Method(
+        label="Support Vector Machines with Radial Basis Function Kernel",
+        package="kernlab 0.9-33",
+        estimator=KSVM,
+        parameters=("sigma", "C"),
+        simplest_first=("C", "sigma"),
+        descending=("sigma",),
+        grid=_radial,
+        random_grid=_radial_at_random,
+        level="same optimum",
+        fixed=_kernel("rbfdot"),
+    ),
+    "svmRadialCost": Method(
+        label="Support Vector Machines with Radial Basis Function Kernel",
+        package="kernlab 0.9-33",
+        estimator=KSVM,
+        parameters=("C",),
+        simplest_first=("C",),
+        grid=_cost,
+        random_grid=_cost_at_random,
+        level="same optimum",
+        fixed=_kernel("rbfdot"),
+    ),
+    "svmRadialSigma": Method(
+        label="Support Vector Machines with Radial Basis Function Kernel",
+        package="kernlab 0.9-33",
+        estimator=KSVM,
+        parameters=("sigma", "C"),
+        simplest_first=("C", "sigma"),
+        descending=("sigma",),
+        grid=_radial_sigma,
+        random_grid=_radial_at_random,
+        level="same optimum",
+        fixed=_kernel("rbfdot"),
+    ),
+    "svmLinear": Method(
+        label="Support Vector Machines with Linear Kernel",
+        package="kernlab 0.9-33",
+        estimator=KSVM,
+        parameters=("C",),
+        simplest_first=("C",),
+        grid=_unit_cost,
+        random_grid=_cost_at_random,
+        level="same optimum",
+        fixed=_kernel("vanilladot"),
+    ),
+    "svmPoly": Method(
+        label="Support Vector Machines with Polynomial Kernel",
+        package="kernlab 0.9-33",
+        estimator=KSVM,
+        parameters=("degree", "scale", "C"),
+        simplest_first=("degree", "C", "scale"),
+        grid=_polynomial,
+        random_grid=_polynomial_at_random,
+        level="same optimum",
+        fixed=_kernel("polydot"),
+    ),
+}

@@ -1,0 +1,54 @@
+"""What `train` found."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyref.caret import TrainResult, var_imp
+from pyref.caret.partitions import NamedRows
+from pyref.core.arrays import Floats
+from pyref.core.metrics import CARET_METRICS
+from pyref.parity.descriptions.registry import Description, describe
+
+
+@describe.register
+def _tuned(fit: TrainResult) -> Description:
+    resampling = _resampling(fit) if fit.resamples else {}
+    final = describe(fit.pre_process) | describe(fit.final_model)
+    return {**resampling, "tuning": fit.best_tune, **final}
+
+
+def describe_folds(folds: NamedRows) -> dict[str, Any]:
+    return {
+        "names": list(folds),
+        "sizes": [len(rows) for rows in folds.values()],
+        "rows": np.concatenate(list(folds.values())),
+    }
+
+
+def _resampling(fit: TrainResult) -> Description:
+    parameters = list(fit.best_tune)
+
+    def by_tuning(table: pd.DataFrame) -> pd.DataFrame:
+        return table.sort_values([name for name in parameters if name in table], kind="stable")
+
+    held_out = np.concatenate(list(fit.index_out.values()))
+    description = {
+        "folds": {**describe_folds(fit.index), "held out": held_out},
+        "grid": {"columns": list(fit.results.columns), **fit.results[parameters]},
+        "seeds": {"": fit.seeds},
+    }
+    if fit.pred is not None:
+        description["held out"] = {"": by_tuning(fit.pred)["pred"]}
+    if fit.resample is not None:
+        description["resample"] = {**by_tuning(fit.resample)[list(CARET_METRICS)]}
+    return description | {"results": {**fit.results.drop(columns=parameters)}}
+
+
+def describe_importance(fit: TrainResult, *, scale: bool = False) -> Floats:
+    """In the order of the model's columns, with NaN for one that `var_imp` does not list."""
+    scores = var_imp(fit, scale=scale)
+    return np.append(
+        scores.reindex(fit.design.names), scores.drop(fit.design.names, errors="ignore")
+    )
