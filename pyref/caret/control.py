@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pyref.caret.selection import SELECTION_RULES
 from pyref.core.errors import InputError, require_choice, require_count, require_positive
 
-SCHEMES = ("boot", "cv", "repeatedcv", "LOOCV", "LGOCV", "none")
+SCHEMES = ("boot", "cv", "repeatedcv", "LOOCV", "LGOCV", "oob", "none")
 _HOW_MUCH = ("none", "final", "all")
 
 RowSets = Mapping[str, ArrayLike] | Sequence[ArrayLike]
@@ -59,8 +59,8 @@ class TrainControl:
         require_positive("p", self.p, maximum=1)
         if require_count("repeats", self.repeats) > 1 and self.method != "repeatedcv":
             raise InputError(f"repeats needs the method 'repeatedcv', not {self.method!r}.")
-        if self.method == "LOOCV" and self.selection_function == "oneSE":
-            raise InputError("oneSE needs a standard deviation, and LOOCV gives none.")
+        if self.method in ("LOOCV", "oob") and self.selection_function == "oneSE":
+            raise InputError(f"oneSE needs a standard error, and {self.method} gives none.")
         if self.index is None and self.index_out is not None:
             raise InputError("index_out needs index too.")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from joblib import Parallel, delayed, effective_n_jobs
 
 from pyref.caret.grids import Fit
@@ -75,6 +76,21 @@ def held_out_predictions(
     if failures:
         message = f"{len(failures)} of {seeds.size} fits failed and are not scored. {failures[0]}"
         warnings.warn(message, PyrefWarning, stacklevel=4)
+
+
+def out_of_bag_scores(
+    problem: Problem, fits: list[Fit], seeds: Ints, n_jobs: int | None
+) -> pd.DataFrame:
+    """One row for each candidate, from a fit to all rows."""
+    design, method = problem.recipe.learn(problem.design)[1], problem.method
+
+    def score(fit: Fit, seed: int) -> Mapping[str, float]:
+        assert method.oob is not None
+        model = method.build(fit.tuning, problem.arguments, problem.rng.with_seed(seed))
+        return method.oob(model.fit_design(design, problem.target, problem.weights))
+
+    tasks = map(delayed(score), fits, seeds[0].tolist())
+    return pd.DataFrame(Parallel(n_jobs, prefer="threads")(tasks))
 
 
 def _predict_held_out(

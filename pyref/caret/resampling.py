@@ -40,7 +40,7 @@ class Resample:
 def draw_resamples(control: TrainControl, y: Any, rng: RRandom) -> list[Resample]:
     """Spend one draw of `rng` on a seed, and make the resamples under that seed."""
     side_stream, n_rows = rng.with_seed(rng.sample(INTEGER_MAX, 1)[0]), len(y)
-    if control.method == "none":
+    if control.method in ("none", "oob"):
         return []
     if control.index is None and control.method == "LOOCV":
         folds = create_folds(y, max(n_rows, 2), rng=side_stream)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyref.caret.control import TrainControl
-from pyref.caret.methods import METHODS
+from pyref.caret.methods import Method
 from pyref.caret.preprocessing import Preprocessor
 from pyref.caret.resampling import Resample
 from pyref.core.arrays import Floats, Ints
@@ -21,7 +21,9 @@ class TrainResult:
     """A tuned model. The tables keep caret's column names."""
 
     method: str
+    record: Method
     metric: str
+    maximize: bool
     control: TrainControl
     results: pd.DataFrame
     best_tune: dict[str, Any]
@@ -65,10 +67,10 @@ class TrainResult:
 
     def __repr__(self) -> str:
         chosen = ", ".join(f"{name} = {value}" for name, value in self.best_tune.items())
-        heading = f"{METHODS[self.method].label}, {len(self.final_model.columns_)} predictor(s)"
+        heading = f"{self.record.label}, {len(self.final_model.columns_)} predictor(s)"
         if self.pre_process:
             heading += f"\nPre-processing: {', '.join(self.pre_process.method)}"
-        if not self.resamples:
+        if self.control.method == "none":
             return f"{heading}\nNo resampling: {chosen}"
         return (
             f"{heading}\nResampling: {self.control.method}, {len(self.resamples)} resample(s)\n\n"

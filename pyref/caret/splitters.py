@@ -37,8 +37,8 @@ class CaretSplitter(_Splitter):
     """The resamples that `train` makes under `control` from the same seed or stream."""
 
     def __init__(self, control: TrainControl, *, rng: Seed = None) -> None:
-        if control.method == "none":
-            raise InputError("The resampling method 'none' makes no splits.")
+        if control.method in ("none", "oob"):
+            raise InputError(f"The resampling method {control.method!r} makes no splits.")
         super().__init__(rng)
         self.control = control
 

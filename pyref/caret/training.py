@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from pyref.caret.control import TrainControl
-from pyref.caret.evaluation import Problem, Progress, held_out_predictions
+from pyref.caret.evaluation import Problem, Progress, held_out_predictions, out_of_bag_scores
 from pyref.caret.grids import Grid, make_grid, plan_fits
 from pyref.caret.methods import METHODS
 from pyref.caret.preprocessing import Recipe
@@ -65,6 +65,9 @@ def train(
         raise InputError("data= goes with a formula, in place of the second argument.")
     model, control, stream = METHODS[method], control or TrainControl(), as_stream(rng)
     model.check_arguments(arguments)
+    is_out_of_bag, is_tuned = control.method == "oob", control.method != "none"
+    if is_out_of_bag and model.oob is None:
+        raise InputError(f"{method} has no out-of-bag scores.")
     accepts = Accepts(model.estimator().accepts.missing_predictors and not is_formula(x))
     encoder, design, target = training_data(x, y if data is None else data, accepts)
     recipe = Recipe.of(() if pre_process is None else pre_process, control.pre_proc_options or {})
@@ -77,21 +80,27 @@ def train(
 
     # The stream is drawn from in caret's order: resamples, candidates, seeds.
     resamples = draw_resamples(control, target, stream)
-    length = (3 if resamples else 1) if tune_length is None else tune_length
+    length = (3 if is_tuned else 1) if tune_length is None else tune_length
     grid = make_grid(model, tune_grid, length, control.search, _for_grid(problem), target, stream)
-    if not resamples and len(grid) > 1:
+    if not is_tuned and len(grid) > 1:
         raise InputError(f"Without resampling there can be one candidate only, not {len(grid)}.")
     fits = plan_fits(model, grid)
     if control.method == "LOOCV":  # only here do caret's tables keep the method's order of columns
         grid = grid[list(model.parameters)]
-    seeds, final_seed = draw_seeds(control, len(resamples), len(fits), len(target), stream)
+    seeds, final_seed = draw_seeds(
+        control, len(resamples) + is_out_of_bag, len(fits), len(target), stream
+    )
 
     results, best, by_resample, pred = pd.DataFrame(columns=[*CARET_METRICS, *grid]), 0, None, None
-    if resamples:
+    maximize = metric == "Rsquared" if maximize is None else maximize
+    if is_out_of_bag:
+        results = out_of_bag_scores(problem, fits, seeds, n_jobs).join(grid)
+        require_choice("out-of-bag metric", metric, list(results.drop(columns=list(grid))))
+        best = choose(results, model, metric, maximize, control.selection_function, 1)
+    elif resamples:
         predictions = held_out_predictions(problem, fits, resamples, seeds, n_jobs, progress)
         scores = Scores.collect(grid, resamples, target, predictions, control)
         results = scores.results()
-        maximize = metric == "Rsquared" if maximize is None else maximize
         best = choose(results, model, metric, maximize, control.selection_function, len(resamples))
         by_resample = scores.resample_table(control.return_resamp, best)
         pred = scores.prediction_table(control.predictions_kept, best)
@@ -103,7 +112,9 @@ def train(
     final_model = model.build(best_tune, arguments, stream).fit_design(prepared, target, weights)
     return TrainResult(
         method=method,
+        record=model,
         metric=metric,
+        maximize=maximize,
         control=control,
         results=results.sort_values(list(model.parameters), ignore_index=True),
         best_tune=best_tune,

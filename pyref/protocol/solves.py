@@ -36,7 +36,7 @@ def plan_solves(step: Step, tolerances: dict[str, float]) -> list[Solve]:
             tol = step.tol
             tightened = {"tol": min(tol, TIGHT_TOL)}
         case Train() | Fit() if step.method.startswith("svm"):
-            tol = step.arguments.get("tol", KERNLAB_TOL)
+            tol = float(step.arguments.get("tol", KERNLAB_TOL))
             tightened = {"arguments": step.arguments | {"tol": min(tol, TIGHT_TOL)}}
         case Stack() if any(name in tolerances for name in step.members):
             tol = max(tolerances.get(name, 0) for name in step.members)

@@ -111,7 +111,7 @@ class Train(_Data):
     """The column of case weights, which the formula should leave out."""
     importance: bool = False
     """Also record `varImp`."""
-    arguments: dict[str, Number] = {}
+    arguments: dict[str, Number | str] = {}
 
 
 class Fit(_Data):
@@ -121,7 +121,7 @@ class Fit(_Data):
     name: str
     formula: str
     method: str
-    arguments: dict[str, Number] = {}
+    arguments: dict[str, Number | str] = {}
     tuned_by: str | None = None
 
 

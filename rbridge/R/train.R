@@ -58,20 +58,16 @@ train_control <- function(control) {
   do.call(caret::trainControl, r_arguments(control))
 }
 
-# Takes what preProcess returned, or NULL.
-record_preprocessing <- function(run, step, preprocessor) {
-  learned <- lapply(unclass(preprocessor)[c("mean", "std", "ranges")], as.double)
-  record_parts(run, step, "preprocessing", learned[lengths(learned) > 0])
-}
-
 record_resampling <- function(run, step, fit) {
   parameters <- names(fit$bestTune)
   metrics <- setdiff(names(fit$results), parameters)
-  record_folds(run, step, fit$control$index)
-  record(run, step, "folds", unlist(fit$control$indexOut, use.names = FALSE) - 1, "held out")
+  if (fit$control$method != "oob") {
+    record_folds(run, step, fit$control$index)
+    record(run, step, "folds", unlist(fit$control$indexOut, use.names = FALSE) - 1, "held out")
+  }
   record(run, step, "grid", names(fit$results), "columns")
   record_parts(run, step, "grid", fit$results[parameters])
-  by_resample <- utils::head(fit$control$seeds, length(fit$control$index))
+  by_resample <- utils::head(fit$control$seeds, max(1, length(fit$control$index)))
   record(run, step, "seeds", unlist(by_resample))
 
   in_order <- function(table) {

@@ -47,6 +47,8 @@ class Method:
     """Orders a staged grid as caret does, if that is not ascending. A run's last row is fitted."""
     while_resampling: Mapping[str, Any] = field(default_factory=dict)
     """Arguments that save work without changing a prediction."""
+    oob: Callable[[Any], Mapping[str, float]] | None = None
+    """A fitted model's out-of-bag scores, under caret's names and in its order."""
 
     def build(self, tuning: Mapping[str, Any], arguments: Mapping[str, Any], rng: RRandom) -> Any:
         chosen = dict(**{_keyword(name): tuning[name] for name in tuning}, **arguments)

@@ -14,7 +14,7 @@ from pyref.parity.descriptions.registry import Description, describe
 
 @describe.register
 def _tuned(fit: TrainResult) -> Description:
-    resampling = _resampling(fit) if fit.resamples else {}
+    resampling = _resampling(fit) if fit.control.method != "none" else {}
     final = describe(fit.pre_process) | describe(fit.final_model)
     return {**resampling, "tuning": fit.best_tune, **final}
 
@@ -33,9 +33,11 @@ def _resampling(fit: TrainResult) -> Description:
     def by_tuning(table: pd.DataFrame) -> pd.DataFrame:
         return table.sort_values([name for name in parameters if name in table], kind="stable")
 
-    held_out = np.concatenate(list(fit.index_out.values()))
-    description = {
-        "folds": {**describe_folds(fit.index), "held out": held_out},
+    description: Description = {}
+    if fit.resamples:
+        held_out = np.concatenate(list(fit.index_out.values()))
+        description["folds"] = {**describe_folds(fit.index), "held out": held_out}
+    description |= {
         "grid": {"columns": list(fit.results.columns), **fit.results[parameters]},
         "seeds": {"": fit.seeds},
     }
