@@ -73,6 +73,11 @@ class Recipe:
             require_choice("preprocessing option", name, [field.name for field in fields(Options)])
         return cls(tuple(name for name in STEPS if name in asked), Options(**options))
 
+    @property
+    def imputes(self) -> bool:
+        """Whether a step fills in missing numbers."""
+        return any(name.endswith("Impute") for name in self.steps)
+
     def learn(self, design: Design) -> tuple[Preprocessor, Design]:
         """The fitted steps, and the training rows as they leave them."""
         transforms, encoder = {}, Encoder(design.columns)

@@ -18,14 +18,19 @@ MOST_COLUMNS = 20_000
 MOST_ORDERED_LEVELS = 22  # beyond this, R's own polynomial contrasts lose their meaning
 
 
-def model_matrix(design: Design, terms: Sequence[Term] | None, intercept: bool) -> Design:
-    """The numeric columns for `terms`, or for all main effects, without the column of ones."""
+def model_matrix(
+    design: Design, terms: Sequence[Term] | None, intercept: bool, *, full_rank: bool = True
+) -> Design:
+    """The numeric columns for `terms`, or for all main effects, without the column of ones.
+
+    Unless `full_rank`, an unordered factor keeps a column for its first level too.
+    """
     if terms is None:
         if all(column.kind == "number" for column in design.columns):
             return design
         terms = [(position,) for position in range(len(design.columns))]
 
-    codings = list(_codings(design.columns, terms, intercept))
+    codings = list(_codings(design.columns, terms, intercept, full_rank))
     width = sum(math.prod(map(len, coding)) for coding in codings)
     if width > MOST_COLUMNS:
         raise InputError(
@@ -52,7 +57,7 @@ Coding = dict[str, Floats | int | None]
 
 
 def _codings(
-    columns: Sequence[Column], terms: Sequence[Term], intercept: bool
+    columns: Sequence[Column], terms: Sequence[Term], intercept: bool, full_rank: bool
 ) -> Iterator[list[Coding]]:
     """A factor drops its first level where the rest of its term is part of an earlier term."""
     has_constant = intercept
@@ -64,7 +69,8 @@ def _codings(
                 coding.append({column.name: None})
                 continue
             is_spanned = not rest or any(rest.issubset(earlier) for earlier in terms[:place])
-            coding.append(_factor_coding(column, contrasts=is_spanned and has_constant))
+            may_drop = full_rank or column.kind == "ordered"
+            coding.append(_factor_coding(column, is_spanned and has_constant and may_drop))
             has_constant = True
         yield coding
 

@@ -26,10 +26,13 @@ class Formula:
     intercept: bool
 
     @classmethod
-    def parse(cls, text: str, columns: Sequence[str]) -> "Formula":
-        """Parse `text`, in which a dot stands for all `columns` that the response does not use."""
+    def parse(cls, text: str, columns: Sequence[str], *, needs_response: bool = True) -> "Formula":
+        """Parse `text`, in which a dot stands for all `columns` that the response does not use.
+
+        A formula such as `~ .` has a response without tokens.
+        """
         tokens = tokenize(text)
-        _check_shape(text, tokens)
+        _check_shape(text, tokens, needs_response)
         tilde = tokens.index(Token("symbol", "~"))
         response = Variable.of(tokens[:tilde])
         others = [Variable.column(name) for name in columns if name not in response.sources]
@@ -38,7 +41,7 @@ class Formula:
         seen: dict[Variable, int] = {}
         algebra = " ".join(_with_placeholders(tokens[tilde + 1 :], others, seen))
         terms, intercept = _expand(text, algebra)
-        if response in seen and (seen[response],) in terms:
+        if tilde and response in seen and (seen[response],) in terms:
             raise InputError(f"The formula {text!r} uses its response as a predictor.")
 
         used = sorted({position for term in terms for position in term})
@@ -56,10 +59,11 @@ class Formula:
         return pd.DataFrame(columns, index=table.index)
 
 
-def _check_shape(text: str, tokens: list[Token]) -> None:
+def _check_shape(text: str, tokens: list[Token], needs_response: bool) -> None:
     tilde = Token("symbol", "~")
-    if tokens.count(tilde) != 1 or tilde in (tokens[0], tokens[-1]):
-        raise InputError(f"A formula has the form 'response ~ predictors', not {text!r}.")
+    if tokens.count(tilde) != 1 or tokens[-1] == tilde or (needs_response and tokens[0] == tilde):
+        form = "response ~ predictors" if needs_response else "~ predictors"
+        raise InputError(f"A formula has the form {form!r}, not {text!r}.")
     depths = list(accumulate(token.nesting for token in tokens))
     if min(depths) < 0 or depths[-1] or depths[tokens.index(tilde)]:
         raise InputError(f"The brackets in the formula {text!r} do not match.")
