@@ -191,7 +191,7 @@ def test_long_folds_show_both_values_and_inputs_stay_private(tmp_path, soil):
 
 
 def test_a_baseline_of_format_1_still_opens():
-    path = Path(__file__).with_name("baseline-1.json")
+    path = Path(__file__).with_name("formats") / "baseline-1.json"
     table = pd.DataFrame({"x": [0.1, np.nan], "soil": ["clay", "kil ğ"]})
     value = {"table": table, "m": np.eye(2), "folds": {"Fold1": [0, 2], "Fold2": [1]}}
     assert check_baseline(path, value, inputs={"table": table, "k": 2})

@@ -28,5 +28,6 @@ class PythonEngine(Engine):
         table, results = as_table(table), Results(self.label, self.versions(), study.digest())
         codes = [Column.describing(name, values).encode(values) for name, values in table.items()]
         results.add(Key("data", "table"), codes)
+        results.axes[Key("data", "table")] = {"column": list(table), "row": list(table.index)}
         _STEPS[study.stream].run_steps(study, table, results, self.n_jobs, progress)
         return results

@@ -1,0 +1,26 @@
+# R's side of methods.py: Rscript methods.R METHOD FOLDER JOBS_AS_JSON
+
+given <- commandArgs(trailingOnly = TRUE)
+method <- given[1]
+jobs <- jsonlite::fromJSON(given[3])
+source("rbridge/R/xgboost.R")
+suppressMessages(library(caret))
+
+tune <- function(n_rows, folds, tune_length = 3, ...) {
+  values <- readBin(file.path(given[2], paste0(n_rows, ".bin")), "double", 9 * n_rows)
+  table <- setNames(as.data.frame(matrix(values, n_rows, byrow = TRUE)), c(paste0("x", 0:7), "y"))
+  quiet <- switch(method, gbm = list(verbose = FALSE), nnet = , avNNet = list(trace = FALSE))
+  arguments <- c(quiet, list(
+    y ~ ., data = table, method = if (startsWith(method, "xgb")) working_method(method) else method,
+    tuneLength = tune_length, trControl = trainControl("cv", folds), ...
+  ))
+  set.seed(1)
+  seconds <- system.time(fit <- suppressWarnings(do.call(train, arguments)))[["elapsed"]]
+  c(seconds, sort(fit$results$RMSE, na.last = TRUE))
+}
+
+invisible(do.call(tune, c(n_rows = 200, modifyList(jobs[["200"]], list(folds = 2)))))
+for (n_rows in names(jobs)) {
+  outcome <- do.call(tune, c(n_rows = as.integer(n_rows), jobs[[n_rows]]))
+  writeLines(sub("NA", "nan", sprintf("%.17g", outcome)), file.path(given[2], paste0("r-", n_rows, ".txt")))
+}
