@@ -28,6 +28,13 @@ def _earth_at_random(design: Design, target: Floats, length: int, rng: RRandom) 
     return pd.DataFrame({"nprune": nprune, "degree": rng.sample(2, length, replace=True)})
 
 
+def _gcv_importance(model: Earth) -> pd.Series:
+    """caret lists the predictors of any subset, with 0 for one that the chosen subset lacks."""
+    is_used = model.dirs_.iloc[model.selected_terms_].any()
+    scores = model.importance_
+    return scores["gcv"].where(is_used, 0.0)[scores["nsubsets"] > 0]
+
+
 METHODS = {
     "earth": Method(
         label="Multivariate Adaptive Regression Spline",
@@ -37,6 +44,9 @@ METHODS = {
         simplest_first=("degree", "nprune"),
         grid=_earth,
         random_grid=_earth_at_random,
+        differs="Backward pruning only, with no case weights. Between equally good terms R's "
+        "choice depends on its BLAS, and pyref's is that of OpenBLAS's AVX2 kernels.",
+        importance=_gcv_importance,
         staged_by=("degree", "nprune"),
     ),
 }

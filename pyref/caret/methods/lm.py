@@ -10,6 +10,10 @@ def _linear(*_: object) -> pd.DataFrame:
     return expand_grid({"intercept": True})
 
 
+def _t_values(model: LinearModel) -> pd.Series:
+    return model.summary().coefficients["t value"].drop("(Intercept)", errors="ignore").abs()
+
+
 METHODS = {
     "lm": Method(
         label="Linear Regression",
@@ -19,5 +23,7 @@ METHODS = {
         simplest_first=("intercept",),
         grid=_linear,
         random_grid=_linear,
+        importance=_t_values,
+        differs="Takes no case weights.",
     ),
 }

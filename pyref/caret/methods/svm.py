@@ -12,6 +12,11 @@ from pyref.core.design import Design
 from pyref.models.ksvm import KSVM, SigmaRange, sigest
 from pyref.random import RRandom
 
+_DIFFERS = (
+    "kernlab stops short of the optimum, so candidates that nearly tie can be ranked differently. "
+    "Only eps-svr, and factors need a formula."
+)
+
 
 def _costs(length: int) -> list[float]:
     return powers(2, np.arange(length) - 2.0)
@@ -86,6 +91,7 @@ METHODS = {
         grid=_radial,
         random_grid=_radial_at_random,
         level="same optimum",
+        differs=_DIFFERS,
         fixed=_kernel("rbfdot"),
     ),
     "svmRadialCost": Method(
@@ -97,6 +103,7 @@ METHODS = {
         grid=_cost,
         random_grid=_cost_at_random,
         level="same optimum",
+        differs=_DIFFERS,
         fixed=_kernel("rbfdot"),
     ),
     "svmRadialSigma": Method(
@@ -109,6 +116,7 @@ METHODS = {
         grid=_radial_sigma,
         random_grid=_radial_at_random,
         level="same optimum",
+        differs=_DIFFERS,
         fixed=_kernel("rbfdot"),
     ),
     "svmLinear": Method(
@@ -120,6 +128,7 @@ METHODS = {
         grid=_unit_cost,
         random_grid=_cost_at_random,
         level="same optimum",
+        differs=_DIFFERS,
         fixed=_kernel("vanilladot"),
     ),
     "svmPoly": Method(
@@ -131,6 +140,7 @@ METHODS = {
         grid=_polynomial,
         random_grid=_polynomial_at_random,
         level="same optimum",
+        differs=_DIFFERS,
         fixed=_kernel("polydot"),
     ),
 }
