@@ -1,7 +1,7 @@
 """caret's functions for splitting rows. Each returns zero-based positions under caret's names."""
 
 import math
-from typing import Any, Literal, overload
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
@@ -91,6 +91,36 @@ def group_k_fold(group: Any, k: int | None = None, *, rng: Seed = None) -> Named
         raise InputError(f"k = {k} folds need as many groups, and there are {len(groups)}.")
     fold_of_group = as_stream(rng).sample_positions(k, len(groups), replace=True)
     return _named_folds(fold_of_group[group_of_row], return_train=True)
+
+
+class TimeSlices(NamedTuple):
+    train: NamedRows
+    test: NamedRows
+
+
+def create_time_slices(
+    y: Any, initial_window: int, horizon: int = 1, fixed_window: bool = True, skip: int = 0
+) -> TimeSlices:
+    """`createTimeSlices`: windows of rows to train on, each tested on the `horizon` rows after it.
+
+    The window moves on by `skip + 1` rows at a time, and grows unless it is fixed.
+    """
+    window = require_count("initial_window", initial_window)
+    horizon, step = require_count("horizon", horizon), require_count("skip", skip, 0) + 1
+    if window + horizon > len(y):
+        raise InputError(
+            f"Too few rows: a window of {window} and a horizon of {horizon} need "
+            f"{window + horizon}, and there are {len(y)}."
+        )
+    # The slices are views of one array, so that growing windows take no quadratic memory.
+    rows, stops = np.arange(len(y)), range(window, len(y) - horizon + 1, step)
+    rows.flags.writeable = False
+    slices = TimeSlices({}, {})
+    for stop in stops:
+        number = str(stop).zfill(len(str(stops[-1])))
+        slices.train[f"Training{number}"] = rows[stop - window if fixed_window else 0 : stop]
+        slices.test[f"Testing{number}"] = rows[stop : stop + horizon]
+    return slices
 
 
 def all_but(rows: Ints, n_rows: int) -> Ints:

@@ -9,11 +9,13 @@ import numpy as np
 from pyref.caret.control import RowSets, TrainControl
 from pyref.caret.partitions import (
     NamedRows,
+    TimeSlices,
     all_but,
     create_data_partitions,
     create_folds,
     create_multi_folds,
     create_resample,
+    create_time_slices,
 )
 from pyref.core.arrays import Ints
 from pyref.core.errors import InputError, require_count
@@ -50,10 +52,12 @@ def draw_resamples(control: TrainControl, y: Any, rng: RRandom) -> list[Resample
         training = _draw_training_rows(control, y, side_stream)
     else:
         training = _checked_rows("index", control.index, n_rows)
-    if control.index_out is None:
-        held_out = [all_but(rows, n_rows) for rows in training.values()]
-    else:
+    if control.index_out is not None:
         held_out = list(_checked_rows("index_out", control.index_out, n_rows).values())
+    elif control.method == "timeslice":
+        held_out = list(_time_slices(control, y).test.values())
+    else:
+        held_out = [all_but(rows, n_rows) for rows in training.values()]
     if len(held_out) != len(training):
         raise InputError(f"index has {len(training)} resamples but index_out {len(held_out)}.")
     if not any(map(len, held_out)):
@@ -64,6 +68,20 @@ def draw_resamples(control: TrainControl, y: Any, rng: RRandom) -> list[Resample
     ]
 
 
+def fitted_resamples(control: TrainControl, drawn: list[Resample], n_rows: int) -> list[Resample]:
+    """Those that `train` seeds and fits. For boot632 and oob, the first is of all rows."""
+    if control.method not in ("boot632", "oob"):
+        return drawn
+    return [Resample("AllData", np.arange(n_rows), n_rows, np.arange(n_rows)), *drawn]
+
+
+def _time_slices(control: TrainControl, y: Any) -> TimeSlices:
+    assert control.initial_window is not None
+    return create_time_slices(
+        y, control.initial_window, control.horizon, control.fixed_window, control.skip
+    )
+
+
 def _draw_training_rows(control: TrainControl, y: Any, rng: RRandom) -> NamedRows:
     match control.method:
         case "cv":
@@ -72,6 +90,8 @@ def _draw_training_rows(control: TrainControl, y: Any, rng: RRandom) -> NamedRow
             return create_multi_folds(y, control.count, control.repeats, rng=rng)
         case "LGOCV":
             return create_data_partitions(y, control.count, control.p, None, rng)
+        case "timeslice":
+            return _time_slices(control, y).train
         case _:
             return create_resample(y, control.count, rng=rng)
 
@@ -92,9 +112,12 @@ def _checked_rows(argument: str, row_sets: RowSets, n_rows: int) -> NamedRows:
 
 
 def draw_seeds(
-    control: TrainControl, n_resamples: int, n_fits: int, n_rows: int, rng: RRandom
+    control: TrainControl, n_resamples: int, n_fits: int, n_rows: int, n_columns: int, rng: RRandom
 ) -> tuple[Ints, int | None]:
-    """A seed for each resample and fit, and one for the final model if it is to be reseeded."""
+    """A seed for each resample and fit, and one for the final model if it is to be reseeded.
+
+    `n_columns` counts those of the table that a summary function gets.
+    """
     if control.seeds is not None:
         given = [np.atleast_1d(seeds) for seeds in control.seeds]
         too_short = any(len(seeds) < n_fits for seeds in given[:n_resamples])
@@ -108,8 +131,8 @@ def draw_seeds(
     elif n_resamples:
         seeds = rng.sample(1_000_000, require_count("Fits", n_resamples * n_fits + 1, 1, 10**6))
     else:
-        # caret tries its summary function on three samples. Only here does no reseeding hide that.
-        for _ in range(3):
+        # caret tries its summary function on a sample of each column. Elsewhere reseeding hides it.
+        for _ in range(n_columns):
             rng.sample_positions(n_rows, min(10, n_rows))
         return np.empty((0, n_fits), np.int64), None
     return seeds[:-1].reshape(n_resamples, n_fits), int(seeds[-1])

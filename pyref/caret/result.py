@@ -1,12 +1,13 @@
 """What `train` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyref.caret.control import TrainControl
+from pyref.caret.evaluation import predictions_of
 from pyref.caret.methods import Method
 from pyref.caret.preprocessing import Preprocessor
 from pyref.caret.resampling import Resample
@@ -33,13 +34,22 @@ class TrainResult:
     """The held-out predictions, if saved. `rowIndex` is zero-based."""
     resamples: list[Resample]
     seeds: Ints
-    """By resample and fit."""
+    """By resample and fit. For boot632 and oob, the first row is for the fits to all rows."""
     encoder: Encoder
     design: Design
     """The training rows, with a formula's factors expanded, before preprocessing."""
     target: Floats
     pre_process: Preprocessor | None = None
     """Learned from all rows, and applied by `predict`."""
+    weights: Floats | None = None
+    na_action: str = "fail"
+    omitted: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """The rows that "omit" dropped. All other positions count the rows that were left."""
+
+    @property
+    def predictors(self) -> list[str]:
+        """Their names, before a formula expands them."""
+        return [column.name for column in self.encoder.columns]
 
     @property
     def index(self) -> dict[str, Ints]:
@@ -51,19 +61,20 @@ class TrainResult:
         return {resample.name: resample.held_out for resample in self.resamples}
 
     def predict(self, data: Any) -> Floats:
-        """One prediction for each row. A row that R would drop as incomplete gets NaN."""
+        """One prediction for each row. A row with a gap that nothing fills or takes gets NaN."""
         design = self.encoder.encode(data, allow_missing=True)
-        if self.final_model.accepts.missing_predictors and self.encoder.formula is None:
-            return self._predict_design(design)
-        complete = ~np.isnan(design.values).any(axis=1)
-        predictions = np.full(len(design), np.nan)
-        usable = as_trained(design.take(complete), self.encoder)
-        predictions[complete] = self._predict_design(usable)
+        if self.encoder.formula is None or self.na_action == "pass":
+            return self._predict_design(as_trained(design, self.encoder))
+        predictions, complete = np.full(len(design), np.nan), design.is_complete
+        predictions[complete] = self._predict_design(
+            as_trained(design.take(complete), self.encoder)
+        )
         return predictions
 
     def _predict_design(self, design: Design) -> Floats:
         prepared = self.pre_process.apply(design) if self.pre_process else design
-        return self.final_model.predict_design(prepared)
+        bounds = self.control.bounds_for(self.target)
+        return np.clip(predictions_of(self.final_model, prepared)[0], *bounds)
 
     def __repr__(self) -> str:
         chosen = ", ".join(f"{name} = {value}" for name, value in self.best_tune.items())

@@ -75,6 +75,20 @@ class Design:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def is_complete(self) -> Bools:
+        """For each row, whether it has no missing value."""
+        return ~np.isnan(self.values).any(axis=1)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A copy as a table, with each factor as a category."""
+        table = pd.DataFrame(self.values, columns=self.names, copy=True)
+        for column, values in zip(self.columns, self.values.T, strict=True):
+            if column.levels:
+                codes, is_ordered = np.nan_to_num(values).astype(int) - 1, column.kind == "ordered"
+                table[column.name] = pd.Categorical.from_codes(codes, column.levels, is_ordered)
+        return table
+
     def take(self, rows: Ints | Bools) -> "Design":
         return Design(self.values[rows], self.columns)
 

@@ -15,6 +15,10 @@ class InputError(PyrefError, ValueError):
     """Data or arguments that cannot be used."""
 
 
+class MissingValuesError(InputError):
+    """Gaps in data that must be complete."""
+
+
 class MissingDataError(PyrefError):
     """A real data set that is absent, damaged or could not be downloaded."""
 
@@ -31,12 +35,15 @@ class PyrefWarning(UserWarning):
     """Something that R also warns of and then works around."""
 
 
-def unknown_name(kind: str, name: object, known: Collection[str]) -> InputError:
-    """An error that lists the valid names and suggests the nearest."""
+def unknown_name(
+    kind: str, name: object, known: Collection[str], nearest: str | None = None
+) -> InputError:
+    """An error that lists the valid names, and suggests `nearest` or the nearest in spelling."""
     by_folded_case = {candidate.casefold(): candidate for candidate in known}
-    nearest = difflib.get_close_matches(str(name).casefold(), by_folded_case, n=1)
-    hint = f" Did you mean {by_folded_case[nearest[0]]!r}?" if nearest else ""
-    choices = ", ".join(list(known)[:30]) + (", ..." if len(known) > 30 else "")
+    alike = difflib.get_close_matches(str(name).casefold(), by_folded_case, n=1)
+    nearest = nearest or (by_folded_case[alike[0]] if alike else None)
+    hint = "" if nearest is None else f" Did you mean {nearest!r}?"
+    choices = ", ".join(list(known)[:40]) + (", ..." if len(known) > 40 else "")
     return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {choices or 'none'}.")
 
 

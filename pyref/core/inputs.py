@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyref.core.arrays import Floats
 from pyref.core.design import Column, Design, as_numbers, row_name
-from pyref.core.errors import InputError, unknown_name
+from pyref.core.errors import InputError, MissingValuesError, unknown_name
 from pyref.core.formula import Formula
 
 
@@ -82,7 +82,7 @@ def require_complete(table: pd.DataFrame) -> None:
     missing = table.isna().to_numpy()
     if missing.any():
         column = int(np.argmax(missing.any(axis=0)))
-        raise InputError(
+        raise MissingValuesError(
             f"Column {table.columns[column]!r} has {missing[:, column].sum()} missing (NaN) "
             f"value(s), the first in {row_name(table, missing[:, column])}. Drop or fill them."
         )

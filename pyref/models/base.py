@@ -54,8 +54,10 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
         self._learn_columns(design)
         if weights is None:
             self._fit(design, target)
-        else:
+        elif weights.any():
             self._fit_weighted(design, target, weights)
+        else:
+            raise InputError("The weights are all zero.")
         return self
 
     def _fit_weighted(self, design: Design, target: Floats, weights: Floats) -> None:

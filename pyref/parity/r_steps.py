@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from pyref import caret
-from pyref.caret.methods import METHODS
+from pyref.caret.methods import find_method
 from pyref.caret.partitions import all_but
+from pyref.caret.summaries import weighted_summary
 from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Column
 from pyref.core.errors import InputError, require_choice
@@ -148,14 +149,19 @@ class _Run:
     def _train(self, step: Train) -> Description:
         formula = Formula.parse(step.formula, list(self.table.columns))
         observed, is_xy = formula.response.evaluate(self.training), step.interface == "xy"
+        control = step.control.model_dump(exclude_none=True)
+        if step.control.summary_function:
+            control["summary_function"] = weighted_summary
         fit = caret.train(
             formula.frame(self.training) if is_xy else step.formula,
             observed if is_xy else self.training,
             step.method,
             pre_process=step.pre_process,
             metric=step.metric,
+            maximize=step.maximize,
+            na_action=step.na_action,
             weights=step.weights and Variable.column(step.weights).evaluate(self.training),
-            control=caret.TrainControl(**step.control.model_dump(exclude_none=True)),
+            control=caret.TrainControl(**control),
             tune_grid=step.tune_grid,
             tune_length=step.tune_length,
             rng=self.rng,
@@ -171,13 +177,12 @@ class _Run:
         if fit.pred is not None:
             by_row = fit.pred.groupby("rowIndex")["pred"].agg(lambda row: row.to_numpy().mean())
             self.models[step.name].out_of_fold = _Predictions(
-                by_row.reindex(range(len(observed))).to_numpy(), observed.to_numpy(float)
+                by_row.reindex(range(len(fit.target))).to_numpy(), fit.target
             )
         return description
 
     def _fit(self, step: Fit) -> Description:
-        require_choice("method", step.method, METHODS)
-        method = METHODS[step.method]
+        method = find_method(step.method)
         for name in step.arguments:
             require_choice("argument", name, method.estimator().get_params())
         tuning = self.models[step.tuned_by].tuning if step.tuned_by else {}

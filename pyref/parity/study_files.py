@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pyref.caret.methods import METHODS
+from pyref.caret.methods import METHODS, find_method
 from pyref.caret.partitions import all_but
-from pyref.core.errors import InputError, require_choice
+from pyref.core.errors import InputError
 from pyref.core.expressions import Variable
 from pyref.core.formula import Formula
 from pyref.parity.pinning import folds_in
@@ -141,7 +141,8 @@ def _sampler(sections: Sections) -> str:
         if name in ("", "data", "split", *map(tight_name, methods)):
             raise source.mistake(("models", name), "This name is taken. Choose another.")
         with source.at("models", name, "method"):
-            require_choice("method", method, [*METHODS, NETWORK, SUPPORT_VECTORS])
+            if method not in (NETWORK, SUPPORT_VECTORS):
+                find_method(method, also=(NETWORK, SUPPORT_VECTORS))
             if method in METHODS and sampler == "MATLAB":
                 raise InputError(
                     f"{method} draws from R's stream, but this study is in MATLAB's, for a "

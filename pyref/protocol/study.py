@@ -83,12 +83,18 @@ class Control(_Data):
     number: int | None = None
     repeats: int | None = None
     p: float | None = None
+    initial_window: int | None = None
+    horizon: int | None = None
+    fixed_window: bool | None = None
+    skip: int | None = None
     search: str | None = None
     index: list[list[int]] | None = None
     index_out: list[list[int]] | None = None
     seeds: list[list[int]] | None = None
     save_predictions: str | None = None
     return_resamp: str | None = None
+    summary_function: Literal["weighted_summary"] | None = None
+    prediction_bounds: list[bool] | list[float] | None = None
     # caret calls the R function of this name, so it cannot be free text.
     selection_function: Literal["best", "oneSE", "tolerance"] | None = None
     pre_proc_options: dict[str, Number | list[float]] | None = None
@@ -107,6 +113,8 @@ class Train(_Data):
     tune_grid: dict[str, list[Number]] | None = None
     tune_length: int | None = None
     metric: str = "RMSE"
+    maximize: bool | None = None
+    na_action: Literal["fail", "omit", "pass"] | None = None
     weights: str | None = None
     """The column of case weights, which the formula should leave out."""
     importance: bool = False

@@ -91,6 +91,8 @@ r_arguments <- function(arguments) {
     n_perm = "nPerm", return_train = "returnTrain", index_out = "indexOut",
     save_predictions = "savePredictions", return_resamp = "returnResamp",
     selection_function = "selectionFunction", adjust_endspan = "Adjust.endspan",
+    initial_window = "initialWindow", fixed_window = "fixedWindow",
+    summary_function = "summaryFunction", prediction_bounds = "predictionBounds",
     pre_proc_options = "preProcOptions", range_bounds = "rangeBounds"
   )
   given <- names(arguments)

@@ -5,6 +5,8 @@ run_train <- function(run, step) {
   formula <- view$formula
   training <- model_data(formula, view$training)
   test <- model_data(formula, view$test)
+  na_action <- na_action_of(step)
+  kept <- if (na_action == "omit") stats::complete.cases(training$x, training$y) else TRUE
 
   method <- if (step$is_twin) refined_method(step$method, step$tolerance) else step$method
   arguments <- c(
@@ -12,18 +14,23 @@ run_train <- function(run, step) {
     if (length(step[["pre_process"]])) list(preProcess = step$pre_process),
     if (!is.null(step[["tune_grid"]])) list(tuneGrid = expand.grid(step$tune_grid)),
     if (!is.null(step[["tune_length"]])) list(tuneLength = step$tune_length),
+    if (!is.null(step[["maximize"]])) list(maximize = step$maximize),
     if (!is.null(step[["weights"]])) list(weights = run$training[[step$weights]]),
     if (step$method == "gbm") list(verbose = FALSE),
     r_arguments(step$arguments)
   )
   arguments <- family_function("arguments_for_", step$method, function(arguments, step) arguments)(arguments, step)
   if (step$interface == "formula") {
-    fit <- do.call(caret::train, c(list(formula, data = quote(view$training)), arguments))
-    complete <- stats::complete.cases(test$x)
+    on_gaps <- switch(na_action, fail = quote(na.fail), omit = quote(na.omit), pass = quote(na.pass))
+    fit <- do.call(caret::train, c(list(formula, data = quote(view$training), na.action = on_gaps), arguments))
+    complete <- na_action == "pass" | stats::complete.cases(test$x)
     predicted <- rep(NA_real_, length(test$y))
-    predicted[complete] <- stats::predict(fit, view$test[complete, , drop = FALSE])
+    predicted[complete] <- stats::predict(fit, view$test[complete, , drop = FALSE], na.action = stats::na.pass)
   } else {
-    fit <- call_model(caret::train, training, arguments)
+    # train takes na.action with a formula only.
+    if (identical(step[["na_action"]], "fail")) stats::na.fail(training$x)
+    arguments$weights <- arguments[["weights"]][kept]
+    fit <- call_model(caret::train, list(x = training$x[kept, , drop = FALSE], y = training$y[kept]), arguments)
     predicted <- stats::predict(fit, test$x)
   }
 
@@ -31,7 +38,18 @@ run_train <- function(run, step) {
   if (step$importance) record_importance(run, step$name, caret::varImp(fit, scale = FALSE), fit)
   record_scores(run, step$name, predicted, view$target_of)
   run$models[[step$name]]$tuning <- as.list(fit$bestTune)
-  run$models[[step$name]]$out_of_fold <- out_of_fold(fit, training$y)
+  run$models[[step$name]]$out_of_fold <- out_of_fold(fit, training$y[kept])
+}
+
+na_action_of <- function(step) {
+  imputes <- any(endsWith(as.character(step[["pre_process"]]), "Impute"))
+  if (!is.null(step[["na_action"]])) step$na_action else if (imputes) "pass" else "fail"
+}
+
+weighted_summary <- function(data, ...) {
+  errors <- as.double(data$pred) - data$obs
+  average <- function(values) stats::weighted.mean(values, data$weights, na.rm = TRUE)
+  c(wRMSE = sqrt(average(errors^2)), wMAE = average(abs(errors)))
 }
 
 record_train <- function(run, step, fit) {
@@ -55,6 +73,7 @@ train_control <- function(control) {
     control[[rows]] <- lapply(control[[rows]], function(positions) as.integer(positions + 1))
   }
   if (length(control[["pre_proc_options"]])) control$pre_proc_options <- r_arguments(control$pre_proc_options)
+  if (!is.null(control[["summary_function"]])) control$summary_function <- weighted_summary
   do.call(caret::trainControl, r_arguments(control))
 }
 
@@ -67,7 +86,7 @@ record_resampling <- function(run, step, fit) {
   }
   record(run, step, "grid", names(fit$results), "columns")
   record_parts(run, step, "grid", fit$results[parameters])
-  by_resample <- utils::head(fit$control$seeds, max(1, length(fit$control$index)))
+  by_resample <- utils::head(fit$control$seeds, length(fit$control$index) + fit$control$method %in% c("boot632", "oob"))
   record(run, step, "seeds", unlist(by_resample))
 
   in_order <- function(table) {

@@ -9,12 +9,17 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
+from pyref.caret.spelling import require_keyword
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
-from pyref.core.errors import InputError, require_choice
-from pyref.models.base import Regressor
+from pyref.core.errors import InputError
+from pyref.models.base import Regressor, WeightedRegressor
 from pyref.random import RRandom
 
+NO_PARAMETER = "parameter"
+"""The column of a grid with nothing to tune, whose one value is "none"."""
+
+Grid: TypeAlias = Mapping[str, Any] | pd.DataFrame
 GridMaker: TypeAlias = Callable[[Design, Floats, int, RRandom], pd.DataFrame]
 """From the predictors, the target, `tune_length` and the stream."""
 
@@ -50,8 +55,24 @@ class Method:
     oob: Callable[[Any], Mapping[str, float]] | None = None
     """A fitted model's out-of-bag scores, under caret's names and in its order."""
 
-    def build(self, tuning: Mapping[str, Any], arguments: Mapping[str, Any], rng: RRandom) -> Any:
-        chosen = dict(**{_keyword(name): tuning[name] for name in tuning}, **arguments)
+    @property
+    def takes_missing(self) -> bool:
+        return self.estimator().accepts.missing_predictors
+
+    @property
+    def takes_weights(self) -> bool:
+        return issubclass(self.estimator, WeightedRegressor)
+
+    def build(
+        self,
+        tuning: Mapping[str, Any],
+        arguments: Mapping[str, Any],
+        rng: RRandom,
+        seed: int | None = None,
+    ) -> Any:
+        """An unfitted model that draws from `rng`, which `seed` has just started, if given."""
+        tuned = {_keyword(name): tuning[name] for name in tuning if name != NO_PARAMETER}
+        chosen = dict(**tuned, **arguments)
         model = self.estimator(**{**self.fixed, **chosen})
         if hasattr(model, "random_state"):
             model.random_state = rng
@@ -62,15 +83,15 @@ class Method:
         taken = {*map(_keyword, self.parameters), *self.fixed, "random_state"}
         return [name for name in self.estimator().get_params() if name not in taken]
 
-    def check_arguments(self, arguments: Mapping[str, Any]) -> None:
+    def check_arguments(self, arguments: Mapping[str, Any], own: Iterable[str] = ()) -> None:
+        """`own` are the caller's own keywords, to suggest for a misspelt one."""
         tuned = set(map(_keyword, self.parameters))
-        known = [*self.free_arguments(), "control", "pre_process", "tune_grid", "tune_length"]
         for name in arguments:
-            if name in tuned:
+            if _keyword(name) in tuned:
                 raise InputError(f"{name} is tuned by this method, so it belongs in tune_grid.")
             if name == "random_state":
                 raise InputError("train seeds every fit itself: pass rng, not random_state.")
-            require_choice("argument", name, known)
+            require_keyword(name, [*self.free_arguments(), *own])
 
 
 def _keyword(r_name: str) -> str:

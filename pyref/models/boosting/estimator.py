@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyref.core.arithmetic import r_sum
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
 from pyref.core.errors import InputError, require_choice, require_count, require_positive
 from pyref.core.inputs import Accepts
-from pyref.models.base import Regressor, shares
+from pyref.models.base import WeightedRegressor, shares
 from pyref.models.boosting.boost import boost
 from pyref.models.boosting.grow import Settings, Workspace
 from pyref.models.boosting.predictors import prepare, recoded
@@ -22,7 +23,7 @@ _CELLS_PER_BATCH = 2**26
 _MOST_SPLITS = 49
 
 
-class GBM(Regressor):
+class GBM(WeightedRegressor):
     """R's `gbm` with the gaussian distribution: the same trees from the same seed.
 
     The defaults are those of `gbm()`. Predictors may have missing values.
@@ -68,11 +69,24 @@ class GBM(Regressor):
         return Accepts(missing_predictors=True)
 
     def _fit(self, design: Design, target: Floats) -> None:
+        self._boost(design, target, None)
+
+    def _fit_weighted(self, design: Design, target: Floats, weights: Floats) -> None:
+        self._boost(design, target, weights * len(weights) / r_sum(weights))
+        if not np.isfinite(self.fit_).all():
+            raise InputError(
+                "A tree has a leaf whose rows all have the weight 0, so it has no value. "
+                "Drop the rows with that weight."
+            )
+
+    def _boost(self, design: Design, target: Floats, weights: Floats | None) -> None:
         n_trees, settings = require_count("n_trees", self.n_trees), self._settings(len(design))
         x, self._recoding = design.derived(prepare)
-        stream, work = as_stream(self.random_state).state, Workspace.for_data(x, settings)
+        stream, work = as_stream(self.random_state).state, Workspace.for_data(x, weights, settings)
 
-        self.init_f_ = float(np.cumsum(target)[-1] / len(target))  # summed in order, as in gbm
+        masses = np.ones(len(target)) if weights is None else weights
+        # Summed in order, as in gbm.
+        self.init_f_ = float(np.cumsum(masses * target)[-1] / np.cumsum(masses)[-1])
         self.fit_ = np.full(len(target), self.init_f_)
         self.train_error_ = np.empty(n_trees)
         self._gains = np.zeros(len(design.columns))

@@ -14,6 +14,8 @@ from pyref.models.boosting.scan import (
     best_cut,
     best_grouping,
     estimate_best_gain,
+    group_of,
+    is_weighted,
     no_split,
     row_of,
     sort_levels,
@@ -32,6 +34,7 @@ _NODE = np.dtype(
     [
         ("size", np.int64),
         ("total", float),
+        ("weight", float),
         ("layer", np.int64),  # which of the two sets of lists holds the node's entries
         ("start", np.int64),
         ("end", np.int64),
@@ -40,6 +43,7 @@ _NODE = np.dtype(
         ("cut", np.int64),
         ("child_sizes", np.int64, 3),
         ("child_totals", float, 3),
+        ("child_weights", float, 3),
     ]
 )
 
@@ -53,6 +57,7 @@ class Settings(NamedTuple):
 
 class Workspace(NamedTuple):
     residuals: Floats
+    weights: Floats | None
     is_member: Words
     """1 for the rows of the node being listed, which at first is the bag, else 0."""
     leaf: Words
@@ -66,10 +71,11 @@ class Workspace(NamedTuple):
     levels: Levels
 
     @classmethod
-    def for_data(cls, x: Predictors, settings: Settings) -> "Workspace":
+    def for_data(cls, x: Predictors, weights: Floats | None, settings: Settings) -> "Workspace":
         n_variables, n_rows = x.values.shape
         return cls(
             residuals=np.empty(n_rows),
+            weights=weights,
             is_member=np.empty(n_rows, np.uint32),
             leaf=np.empty(n_rows, np.uint32),
             lists=np.empty((2, n_variables, settings.bag_size + 1), np.uint64),
@@ -89,8 +95,9 @@ def _is_as_counted(work: Workspace, index: int) -> bool:
 @inline
 def _find_split(x: Predictors, index: int, fewest: int, rounding: float, work: Workspace) -> None:
     node, residuals, reciprocals = work.nodes[index], work.residuals, x.reciprocals
-    lists, group, least_gain = work.lists[node.layer], Group(node.size, node.total), -np.inf
-    if _is_as_counted(work, index):
+    lists, weights, least_gain = work.lists[node.layer], work.weights, -np.inf
+    group = group_of(node.size, node.total, node.weight, weights)
+    if _is_as_counted(work, index) and not is_weighted(weights):
         least_gain = 0.0
         for variable in range(len(lists)):
             if not x.level_counts[variable]:
@@ -104,11 +111,11 @@ def _find_split(x: Predictors, index: int, fewest: int, rounding: float, work: W
         entries, n_levels = lists[variable, node.start : node.end], x.level_counts[variable]
         if n_levels:
             best = best_grouping(
-                entries, residuals, group, fewest, work.levels, variable, n_levels, best
+                entries, residuals, weights, group, fewest, work.levels, variable, n_levels, best
             )
         elif work.estimates[variable] >= least_gain:
             best = best_cut(
-                entries, residuals, group, fewest, reciprocals, variable, least_gain, best
+                entries, residuals, weights, group, fewest, reciprocals, variable, least_gain, best
             )
     _remember_split(work, index, best)
 
@@ -117,15 +124,17 @@ def _find_split(x: Predictors, index: int, fewest: int, rounding: float, work: W
 def _remember_split(work: Workspace, index: int, split: Split) -> None:
     node = work.nodes[index]
     node.gain, node.variable, node.cut = split.gain, split.variable, split.cut
-    node.child_sizes[LEFT], node.child_totals[LEFT] = split.left
-    node.child_sizes[RIGHT], node.child_totals[RIGHT] = split.right
-    node.child_sizes[MISSING], node.child_totals[MISSING] = split.missing
+    node.child_sizes[LEFT], node.child_totals[LEFT], node.child_weights[LEFT] = split.left
+    node.child_sizes[RIGHT], node.child_totals[RIGHT], node.child_weights[RIGHT] = split.right
+    node.child_sizes[MISSING], node.child_totals[MISSING], node.child_weights[MISSING] = (
+        split.missing
+    )
 
 
 @inline
 def _add_node(work: Workspace, index: int, group: Group, layer: int, start: int) -> None:
     node = work.nodes[index]
-    node.size, node.total, node.gain = group.size, group.total, 0.0
+    node.size, node.total, node.weight, node.gain = group.size, group.total, group.weight, 0.0
     node.layer, node.start, node.end = layer, start, start
 
 
@@ -140,7 +149,9 @@ def _route_rows(
     trees.variable[root + index], trees.child[root + index] = node.variable, root + first_child
 
     if x.level_counts[node.variable]:
-        sort_levels(entries, work.residuals, x.level_counts[node.variable], work.levels)
+        sort_levels(
+            entries, work.residuals, work.weights, x.level_counts[node.variable], work.levels
+        )
         for level in work.levels.order[: node.cut]:
             send_level_left(trees, root + index, level)
         for row in range(len(leaf)):
@@ -192,16 +203,16 @@ def _set_values(n_nodes: int, settings: Settings, trees: Trees, root: int, work:
     for index in range(n_nodes - 1, -1, -1):
         child = trees.child[root + index] - root
         if child == index:
-            values[index] = nodes[index].total / nodes[index].size  # NaN is replaced below
+            values[index] = nodes[index].total / nodes[index].weight  # NaN is replaced below
             continue
         left, right, missing = child + LEFT, child + RIGHT, child + MISSING
-        weighted = nodes[left].size * values[left] + nodes[right].size * values[right]
-        size = nodes[left].size + nodes[right].size
+        total = nodes[left].weight * values[left] + nodes[right].weight * values[right]
+        weight = nodes[left].weight + nodes[right].weight
         if nodes[missing].size < settings.fewest:
-            values[index] = values[missing] = weighted / size
+            values[index] = values[missing] = total / weight
         else:
-            weighted += nodes[missing].size * values[missing]
-            values[index] = weighted / (size + nodes[missing].size)
+            total += nodes[missing].weight * values[missing]
+            values[index] = total / (weight + nodes[missing].weight)
     for index in range(n_nodes):
         values[index] *= settings.shrinkage
 
@@ -244,7 +255,7 @@ def grow_tree(
         as_counted = _route_rows(x, index, n_nodes, trees, root, work) & _is_as_counted(work, index)
         start = node.start
         for side in range(3):
-            child = Group(node.child_sizes[side], node.child_totals[side])
+            child = Group(node.child_sizes[side], node.child_totals[side], node.child_weights[side])
             _add_node(work, n_nodes + side, child, 1 - node.layer, start)
             make_leaf(trees, root + n_nodes + side, 0.0)
             if splits_to_come and (child.size >= 2 * settings.fewest or not as_counted):

@@ -7,6 +7,9 @@ cuts within rounding of the best estimate get the real gain.
 A node inherits its size and total from its parent's scan. The midpoint of two adjacent floats can
 equal the lower one, and then sends some rows the other way than that scan counted them. gbm keeps
 the inherited figures, so a node's size may differ from its number of entries.
+
+With case weights, `residuals` holds each row's weight times its residual, and no cut is screened.
+Without them `weights` is None, and numba compiles the sums of weights away.
 """
 
 from typing import NamedTuple
@@ -24,10 +27,11 @@ RANK_SHIFT = np.uint64(32)
 
 
 class Group(NamedTuple):
-    """Some in-bag rows: their number, and the sum of their residuals."""
+    """Some in-bag rows: their number, and the sums of their residuals and of their weights."""
 
     size: int
     total: float
+    weight: float
 
 
 class Split(NamedTuple):
@@ -44,13 +48,16 @@ class Levels(NamedTuple):
     """Room to sort a factor's levels by their mean residual."""
 
     totals: Floats
+    weights: Floats
     sizes: Ints
     means: Floats
     order: Ints
 
     @classmethod
     def for_count(cls, n: int) -> "Levels":
-        return cls(np.empty(n), np.empty(n, np.int64), np.empty(n), np.empty(n, np.int64))
+        return cls(
+            np.empty(n), np.empty(n), np.empty(n, np.int64), np.empty(n), np.empty(n, np.int64)
+        )
 
 
 @inline
@@ -59,17 +66,52 @@ def row_of(entry: np.uint64) -> np.uint32:
 
 
 @inline
+def is_weighted(weights: Floats | None) -> bool:
+    return weights is not None
+
+
+@inline
+def weight_of(weights: Floats | None, row: int | np.uint32) -> float:
+    return 1.0 if weights is None else weights[row]
+
+
+@inline
+def group_of(size: int, total: float, weight: float, weights: Floats | None) -> Group:
+    return Group(size, total, float(size) if weights is None else weight)
+
+
+@inline
+def _no_rows() -> Group:
+    return Group(0, 0.0, 0.0)
+
+
+@inline
+def _row(entry: np.uint64, residuals: Floats, weights: Floats | None) -> Group:
+    return Group(1, residuals[row_of(entry)], weight_of(weights, row_of(entry)))
+
+
+@inline
+def _moved(rows: Group, to: Group, source: Group, weights: Floats | None) -> tuple[Group, Group]:
+    """`to` with `rows`, and `source` without them."""
+    size, total, weight = rows
+    return (
+        group_of(to.size + size, to.total + total, to.weight + weight, weights),
+        group_of(source.size - size, source.total - total, source.weight - weight, weights),
+    )
+
+
+@inline
 def no_split() -> Split:
-    return Split(0.0, -1, 0, Group(0, 0.0), Group(0, 0.0), Group(0, 0.0))
+    return Split(0.0, -1, 0, _no_rows(), _no_rows(), _no_rows())
 
 
 @inline
 def _gain(left: Group, right: Group, missing: Group) -> float:
-    n_left, n_right, n_missing = float(left.size), float(right.size), float(missing.size)
+    n_left, n_right, n_missing = left.weight, right.weight, missing.weight
     left_mean, right_mean = left.total / n_left, right.total / n_right
     gap = left_mean - right_mean
     gain = n_left * n_right * gap * gap
-    if missing.size:
+    if n_missing:
         gap = left_mean - missing.total / n_missing
         gain += n_left * n_missing * gap * gap
         gap = right_mean - missing.total / n_missing
@@ -78,14 +120,15 @@ def _gain(left: Group, right: Group, missing: Group) -> float:
 
 
 @inline
-def _set_missing_aside(entries: Bits, residuals: Floats, node: Group) -> tuple[Group, Group]:
+def _set_missing_aside(
+    entries: Bits, residuals: Floats, weights: Floats | None, node: Group
+) -> tuple[Group, Group]:
     """The node's missing rows, and the rest."""
-    size, missing_total, total = 0, 0.0, node.total
-    while size < len(entries) and entries[size] >> RANK_SHIFT == 0:
-        missing_total += residuals[row_of(entries[size])]
-        total -= residuals[row_of(entries[size])]
-        size += 1
-    return Group(size, missing_total), Group(node.size - size, total)
+    missing, known = _no_rows(), node
+    while missing.size < len(entries) and entries[missing.size] >> RANK_SHIFT == 0:
+        row = _row(entries[missing.size], residuals, weights)
+        missing, known = _moved(row, missing, known, weights)
+    return missing, known
 
 
 @inline
@@ -97,7 +140,7 @@ def _is_allowed(left: Group, right: Group, fewest: int) -> bool:
 @inline
 def _gain_of_missing(missing: Group, known: Group) -> float:
     """The part of a gain that is the same wherever the known values are cut."""
-    return _gain(missing, known, Group(0, 0.0)) if missing.size else 0.0
+    return _gain(missing, known, _no_rows()) if missing.size else 0.0
 
 
 @inline
@@ -105,7 +148,7 @@ def estimate_best_gain(
     entries: Bits, residuals: Floats, node: Group, fewest: int, reciprocals: Floats
 ) -> float:
     """A numeric variable's best gain, to within rounding, leaving `fewest` rows on each side."""
-    missing, known = _set_missing_aside(entries, residuals, node)
+    missing, known = _set_missing_aside(entries, residuals, None, node)
     if known.size < 2 * fewest:
         return -np.inf
     entries, mean = entries[missing.size :], known.total * reciprocals[known.size]
@@ -128,6 +171,7 @@ def estimate_best_gain(
 def best_cut(
     entries: Bits,
     residuals: Floats,
+    weights: Floats | None,
     node: Group,
     fewest: int,
     reciprocals: Floats,
@@ -139,17 +183,16 @@ def best_cut(
 
     With a finite `least_gain`, only the cuts estimated above it are tried.
     """
-    missing, known = _set_missing_aside(entries, residuals, node)
+    missing, known = _set_missing_aside(entries, residuals, weights, node)
     entries, is_screened = entries[missing.size :], least_gain > -np.inf
     mean = known.total / known.size
     least_excess = least_gain - _gain_of_missing(missing, known)
-    left, right, excess = Group(0, 0.0), known, 0.0
+    left, right, excess = _no_rows(), known, 0.0
     for i in range(len(entries) - (fewest if is_screened else 1)):
-        residual = residuals[row_of(entries[i])]
-        left = Group(left.size + 1, left.total + residual)
-        right = Group(right.size - 1, right.total - residual)
+        row = _row(entries[i], residuals, weights)
+        left, right = _moved(row, left, right, weights)
         if is_screened:
-            excess += residual - mean
+            excess += row.total - mean
             weight = reciprocals[np.uint64(left.size)] + reciprocals[np.uint64(right.size)]
             if excess * excess * weight < least_excess:
                 continue
@@ -160,19 +203,29 @@ def best_cut(
     return best
 
 
+@inline
+def _level(levels: Levels, level: int, weights: Floats | None) -> Group:
+    return group_of(levels.sizes[level], levels.totals[level], levels.weights[level], weights)
+
+
 @routine
-def sort_levels(entries: Bits, residuals: Floats, n_levels: int, levels: Levels) -> None:
-    """Order the levels by mean residual, absent ones last, and ties as R's Shell sort does."""
+def sort_levels(
+    entries: Bits, residuals: Floats, weights: Floats | None, n_levels: int, levels: Levels
+) -> None:
+    """Order the levels by mean residual, weightless ones last, and ties as R's Shell sort does."""
     for level in range(n_levels):
         levels.totals[level], levels.sizes[level], levels.order[level] = 0.0, 0, level
+        levels.weights[level] = 0.0
     for entry in entries:
         level = signed(entry >> RANK_SHIFT) - 1
         if level >= 0:
             levels.totals[level] += residuals[row_of(entry)]
             levels.sizes[level] += 1
+            if weights is not None:
+                levels.weights[level] += weights[row_of(entry)]
     for level in range(n_levels):
-        size = levels.sizes[level]
-        levels.means[level] = levels.totals[level] / size if size else np.inf
+        weight = _level(levels, level, weights).weight
+        levels.means[level] = levels.totals[level] / weight if weight else np.inf
 
     stride, order = 1, levels.order
     while stride <= n_levels // 9:
@@ -191,6 +244,7 @@ def sort_levels(entries: Bits, residuals: Floats, n_levels: int, levels: Levels)
 def best_grouping(
     entries: Bits,
     residuals: Floats,
+    weights: Floats | None,
     node: Group,
     fewest: int,
     levels: Levels,
@@ -199,15 +253,13 @@ def best_grouping(
     best: Split,
 ) -> Split:
     """`best`, or a better division of a factor's levels."""
-    missing, right = _set_missing_aside(entries, residuals, node)
-    sort_levels(entries, residuals, n_levels, levels)
-    left = Group(0, 0.0)
-    for place in range(n_levels):
-        level = levels.order[place]
-        left = Group(left.size + levels.sizes[level], left.total + levels.totals[level])
-        right = Group(right.size - levels.sizes[level], right.total - levels.totals[level])
-        if missing.size + left.size == len(entries):
+    missing, right = _set_missing_aside(entries, residuals, weights, node)
+    sort_levels(entries, residuals, weights, n_levels, levels)
+    left = _no_rows()
+    for place in range(n_levels - 1):
+        if levels.means[levels.order[place + 1]] == np.inf:
             break
+        left, right = _moved(_level(levels, levels.order[place], weights), left, right, weights)
         if _is_allowed(left, right, fewest):
             gain = _gain(left, right, missing)
             if gain > best.gain:

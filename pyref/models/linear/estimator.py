@@ -11,13 +11,13 @@ from pyref.core.arrays import Floats
 from pyref.core.contrasts import model_matrix
 from pyref.core.design import Column, Design
 from pyref.core.errors import InputError
-from pyref.models.base import Regressor
+from pyref.models.base import WeightedRegressor
 from pyref.models.linear.summary import LinearSummary
 
 _ALIASING_TOLERANCE = 1e-7
 
 
-class LinearModel(Regressor):
+class LinearModel(WeightedRegressor):
     """R's `lm`: least squares, with its coding of factors and its handling of collinear columns.
 
     Parameters
@@ -33,14 +33,16 @@ class LinearModel(Regressor):
     def __init__(self, *, intercept: bool = True) -> None:
         self.intercept = intercept
 
-    def _fit(self, design: Design, target: Floats) -> None:
+    def _fit_weighted(self, design: Design, target: Floats, weights: Floats) -> None:
         formula = self._formula
         self._terms = formula.terms if formula else None
         self._has_intercept = bool(self.intercept) and (formula is None or formula.intercept)
         self._trained_columns = tuple(map(_without_absent_levels, design.columns, design.values.T))
         self._x, names = self._model_matrix(design)
-        self._target = target
-        self._names, self._coefficients = names, _least_squares(self._x, target)
+        self._target, self._weights, self._names = target, weights, names
+        roots = np.sqrt(weights[weights > 0])
+        x, y = (self._x, target) if weights.all() else (self._x[weights > 0], target[weights > 0])
+        self._coefficients = _least_squares(x, y, roots)
 
     def _model_matrix(self, design: Design) -> tuple[Floats, list[str]]:
         design = _with_levels_of(self._trained_columns, design)
@@ -59,7 +61,9 @@ class LinearModel(Regressor):
     def summary(self) -> LinearSummary:
         """R's `summary(fit)`: standard errors, p-values and the overall fit."""
         check_is_fitted(self)
-        return LinearSummary.of(self._x, self._target, self.coefficients_, self._has_intercept)
+        used = self._weights > 0
+        x, y, weights = self._x[used], self._target[used], self._weights[used]
+        return LinearSummary.of(x, y, weights, self.coefficients_, self._has_intercept)
 
     @property
     def coefficients_(self) -> pd.Series:
@@ -74,11 +78,13 @@ class LinearModel(Regressor):
         return float(self._coefficients[0]) if self._has_intercept else 0.0
 
 
-def _least_squares(x: Floats, y: Floats) -> Floats:
+def _least_squares(x: Floats, y: Floats, row_scales: Floats) -> Floats:
     """Coefficients, with NaN for each column that the earlier ones explain to within 1e-7."""
-    lengths = np.linalg.norm(x, axis=0)
+    scaled = np.column_stack([x, y])
+    scaled *= row_scales[:, None]
+    lengths = np.linalg.norm(scaled[:, :-1], axis=0)
     kept = np.flatnonzero(lengths)
-    triangle = np.linalg.qr(np.column_stack([x[:, kept], y]), mode="r")
+    triangle = np.linalg.qr(scaled if lengths.all() else scaled[:, [*kept, -1]], mode="r")
     while True:
         unexplained = np.abs(triangle.diagonal()[: len(kept)])
         aliased = unexplained < _ALIASING_TOLERANCE * lengths[kept[: len(unexplained)]]

@@ -27,9 +27,11 @@ class LinearSummary:
     p_value: float
 
     @classmethod
-    def of(cls, x: Floats, y: Floats, estimates: pd.Series, has_intercept: bool) -> "LinearSummary":
+    def of(
+        cls, x: Floats, y: Floats, weights: Floats, estimates: pd.Series, has_intercept: bool
+    ) -> "LinearSummary":
         # statsmodels takes most of a second to import, and tuning never needs it.
-        from statsmodels.regression.linear_model import OLS
+        from statsmodels.regression.linear_model import WLS
 
         kept = estimates.notna().to_numpy()
         if not 0 < kept.sum() < len(y):
@@ -37,8 +39,8 @@ class LinearSummary:
                 f"A summary needs more rows than coefficients: there are {len(y)} and {kept.sum()}."
             )
         # Columns of equal length keep statsmodels from judging the rank differently.
-        lengths = np.linalg.norm(x[:, kept], axis=0)
-        fit = OLS(y, x[:, kept] / lengths, hasconst=has_intercept).fit(method="qr")
+        lengths = np.linalg.norm(x[:, kept] * np.sqrt(weights)[:, None], axis=0)
+        fit = WLS(y, x[:, kept] / lengths, weights, hasconst=has_intercept).fit(method="qr")
         with np.errstate(divide="ignore", invalid="ignore"):  # a perfect fit has no error
             table = {
                 "Estimate": estimates[kept],

@@ -8,7 +8,6 @@ import pandas as pd
 from pyref.caret import TrainResult, var_imp
 from pyref.caret.partitions import NamedRows
 from pyref.core.arrays import Floats
-from pyref.core.metrics import CARET_METRICS
 from pyref.parity.descriptions.registry import Description, describe
 
 
@@ -44,7 +43,8 @@ def _resampling(fit: TrainResult) -> Description:
     if fit.pred is not None:
         description["held out"] = {"": by_tuning(fit.pred)["pred"]}
     if fit.resample is not None:
-        description["resample"] = {**by_tuning(fit.resample)[list(CARET_METRICS)]}
+        labels = [*parameters, "Resample"]
+        description["resample"] = {**by_tuning(fit.resample).drop(columns=labels, errors="ignore")}
     return description | {"results": {**fit.results.drop(columns=parameters)}}
 
 
