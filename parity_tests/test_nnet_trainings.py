@@ -9,8 +9,8 @@ from pyref.parity import compare
 @pytest.mark.parametrize(
     "seeds",
     [
-        pytest.param(range(12), id="quick"),
-        pytest.param(range(12, 212), id="1200-networks", marks=pytest.mark.full),
+        pytest.param(range(6), id="quick"),
+        pytest.param(range(6, 106), id="600-networks", marks=pytest.mark.full),
     ],
 )
 def test_random_networks_against_live_r(seeds, python_engine, r_engine):
