@@ -54,15 +54,16 @@ TUNINGS = {
 }
 
 
-def study(formula, seed, tunings, fits=FITS, importance=True, **shared):
+def study(formula, seed, tunings, fits=FITS, ranked=("nnet", "avNNet"), **shared):
+    if " - " in formula:  # for avNNet, caret's filter also lists the column that is left out
+        ranked = ["nnet"]
     steps = [
         Fit(name=f"{method} {i}", formula=formula, method=method, arguments=own)
         for i, (method, own) in enumerate(fits)
     ]
     for name in tunings:
         own = TUNINGS[name] | shared
-        ranked = importance and own["method"] == "nnet"
-        steps.append(Train(name=name, formula=formula, importance=ranked, **own))
+        steps.append(Train(name=name, formula=formula, importance=own["method"] in ranked, **own))
     return Study(seed=seed, steps=[Split(), *steps])
 
 
@@ -117,7 +118,7 @@ CASES = [
     Case(
         "nnet-factors-xy",
         tables.factors,
-        study("y ~ .", 66, ["given", "bagged"], [], importance=False, interface="xy"),
+        study("y ~ .", 66, ["given", "bagged"], [], ranked=["avNNet"], interface="xy"),
     ),
     Case("nnet-formula", tables.terms, study("log(y) ~ u*f + `w (%)` + o + flag", 67, ["given"])),
     Case(
