@@ -1,5 +1,5 @@
 """R's randomForest 4.7, for regression."""
 
-from pyref.models.forest.estimator import RandomForest
+from pyref.models.forest.estimator import RandomForest, ReseededForest
 
-__all__ = ["RandomForest"]
+__all__ = ["RandomForest", "ReseededForest"]

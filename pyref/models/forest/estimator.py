@@ -16,7 +16,7 @@ from pyref.models.forest.bagging import OutOfBag, grow_trees
 from pyref.models.forest.grow import Settings, Workspace
 from pyref.models.forest.predictors import MOST_LEVELS, Predictors
 from pyref.models.trees import Trees, staged_sums
-from pyref.random import Seed, as_stream
+from pyref.random import RRandom, Seed, as_stream
 
 # Trees grow in batches, which bounds the spare room and lets Ctrl-C through between them.
 _NODES_PER_BATCH = 2**15
@@ -73,7 +73,7 @@ class RandomForest(Regressor):
     def _fit(self, design: Design, target: Floats) -> None:
         ntree, settings = require_count("ntree", self.ntree), self._settings(design)
         n_permutations = require_count("n_perm", self.n_perm) if self.importance else 0
-        stream, predictors = as_stream(self.random_state).state, design.derived(Predictors.of)
+        stream, predictors = self._stream().state, design.derived(Predictors.of)
         centre = r_mean(target)
         centred = target - centre
 
@@ -109,6 +109,9 @@ class RandomForest(Regressor):
             self.oob_times_, self.mse_ = oob.times, mse
             self.oob_prediction_ = np.where(oob.times > 0, oob.prediction + centre, np.nan)
             self.rsq_ = 1 - mse / (centred.var() or np.nan)
+
+    def _stream(self) -> RRandom:
+        return as_stream(self.random_state)
 
     def _settings(self, design: Design) -> Settings:
         n_rows, n_variables = design.values.shape
@@ -168,6 +171,15 @@ class RandomForest(Regressor):
     @property
     def feature_importances_(self) -> Floats:
         return shares(self._purity)
+
+
+class ReseededForest(RandomForest):
+    """The forest of caret's parRF with one worker, which first draws a seed and sets it."""
+
+    def _stream(self) -> RRandom:
+        stream = super()._stream()
+        stream.set_seed(int(stream.sample(10_000, 1)[0]))
+        return stream
 
 
 def _mean_and_error(oob: OutOfBag, ntree: int) -> tuple[Floats, Floats]:
