@@ -13,8 +13,13 @@ RANDOM = Control(method="cv", number=2, search="random")
 NONE, OOB = Control(method="none"), Control(method="oob")
 
 ONE_BOOSTER = {
-    **{"nrounds": [12], "max_depth": [3], "eta": [0.2], "gamma": [0.5]},
-    **{"colsample_bytree": [0.7], "min_child_weight": [2], "subsample": [0.8]},
+    "nrounds": [12],
+    "max_depth": [3],
+    "eta": [0.2],
+    "gamma": [0.5],
+    "colsample_bytree": [0.7],
+    "min_child_weight": [2],
+    "subsample": [0.8],
 }
 BOOSTERS = ONE_BOOSTER | {"nrounds": [15, 4, 9], "eta": [0.4, 0.1]}
 # eta changes nothing, so every score ties.

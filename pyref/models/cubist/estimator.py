@@ -66,7 +66,7 @@ class Cubist(Regressor):
         require_count("neighbors", self.neighbors, 0, _MOST_NEIGHBOURS)
         require_single_precision("Cubist", design, target)
         data = files.data_file(design, target)
-        self.model_, self._output = program.build(
+        model, output = program.build(
             files.names_file(design.columns),
             data,
             committees=require_count("committees", self.committees, 1, 100),
@@ -74,7 +74,10 @@ class Cubist(Regressor):
             unbiased=bool(self.unbiased),
             extrapolation=self.extrapolation / 100,
         )
-        self._data, self.maxd_ = data, float(files.model_values(self.model_, "maxd")[0])
+        self.model_: str = model
+        self.maxd_: float = files.model_values(model, "maxd")[0].item()
+        self._data: str = data
+        self._output: str = output
         as_stream(self.random_state).sample(4096, 1)
 
     def predict(self, X: Any, neighbors: int | None = None) -> Floats:
