@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyref.caret.methods.record import Method, expand_grid, powers
+from pyref.caret.methods.record import NO_PARAMETER, Method, expand_grid, powers
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
 from pyref.models.glm import GLM
@@ -15,19 +15,18 @@ from pyref.random import RRandom
 
 
 class _Respelled(Method):
-    """Python reserves `lambda`, and `parameter` is caret's stand-in where nothing is tuned."""
+    """Python reserves `lambda`, so the estimators call it `lam`."""
 
-    def build(self, tuning: Mapping[str, Any], arguments: Mapping[str, Any], rng: RRandom) -> Any:
+    def build(self, tuning: Mapping[str, Any], *others: Any, **named: Any) -> Any:
         ours = {"lam" if name == "lambda" else name: value for name, value in tuning.items()}
-        ours.pop("parameter", None)
-        return super().build(ours, arguments, rng)
+        return super().build(ours, *others, **named)
 
     def free_arguments(self) -> list[str]:
         return [name for name in super().free_arguments() if name != "lam"]
 
 
 def _untuned(*_: object) -> pd.DataFrame:
-    return expand_grid({"parameter": "none"})
+    return expand_grid({NO_PARAMETER: "none"})
 
 
 def _test_statistics(model: GLM) -> pd.Series:
@@ -82,12 +81,12 @@ _ELASTICNET_DIFFERS = (
 )
 
 METHODS = {
-    "glm": _Respelled(
+    "glm": Method(
         label="Generalized Linear Model",
         package="R 4.5.2",
         estimator=GLM,
-        parameters=("parameter",),
-        simplest_first=("parameter",),
+        parameters=(NO_PARAMETER,),
+        simplest_first=(NO_PARAMETER,),
         grid=_untuned,
         random_grid=_untuned,
         importance=_test_statistics,
