@@ -75,9 +75,10 @@ def _penalties_at_random(design: Design, target: Floats, length: int, rng: RRand
 class _Penalised(Method):
     """caret's xgbLinear never asks for the linear booster, and never passes on its `eta`."""
 
-    def build(self, tuning: Mapping[str, Any], arguments: Mapping[str, Any], rng: RRandom) -> Any:
+    def build(self, tuning: Mapping[str, Any], *others: Any, **named: Any) -> Any:
         passed = {"nrounds": "nrounds", "lambda": "reg_lambda", "alpha": "reg_alpha"}
-        return super().build({passed[n]: tuning[n] for n in passed if n in tuning}, arguments, rng)
+        kept = {passed[name]: value for name, value in tuning.items() if name in passed}
+        return super().build(kept, *others, **named)
 
 
 METHODS = {
