@@ -36,7 +36,7 @@ def drawn_study(seed):
     ]
     if make is not tables.tied:  # enet refuses its constant column
         tunings.append(at_random("enet"))
-    if make not in (tables.tied, rounded):  # with collinear columns R's lasso depends on rounding
+    if make not in (tables.tied, rounded):  # with collinear columns rounding picks R's slopes
         tunings.append(default(str(source.choice(["lasso", "ridge", "enet"])), importance=False))
     return table, study(seed, "y ~ . - w", tunings)
 
@@ -54,6 +54,16 @@ def test_drawn_studies_against_live_r(seeds, python_engine, r_engine):
         return compare(python_engine.run(steps, table), r_engine.run(steps, table)).first_divergence
 
     assert {seed: check for seed in seeds if (check := disagreement(seed))} == {}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_lasso_predicts_as_r_does_from_a_rescaled_copy(seed, python_engine, r_engine):
+    table, steps = rounded(seed, 80), study(seed, "y ~ .", [], direct("lasso", {"fraction": 0.5}))
+    ours, theirs = (
+        engine.run(steps, table).values("Fit 0", "prediction", "")
+        for engine in (python_engine, r_engine)
+    )
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-9)
 
 
 METHODS = ["glm", *GIVEN_GRIDS]

@@ -128,6 +128,16 @@ CASES = [
         study(66, "y ~ .", [default("glm"), default("glmnet")], direct("glm", {})),
     ),
     Case(
+        "penalised-holed",
+        tables.holed,
+        study(
+            69,
+            "y ~ depth + grade",
+            [default("glm", interface="xy", importance=False), *map(at_random, GIVEN_GRIDS)],
+            na_action="omit",
+        ),
+    ),
+    Case(
         "penalised-formula",
         tables.terms,
         study(

@@ -76,8 +76,8 @@ def _enet_at_random(design: Design, target: Floats, length: int, rng: RRandom) -
 # caret hands these to enet for the lasso only, and otherwise drops them without a word.
 _NOT_PASSED_ON = {"normalize": True, "intercept": True}
 _ELASTICNET_DIFFERS = (
-    "With no ridge penalty and exactly collinear columns, R's path depends on rounding. "
-    "Case weights, which caret drops, are refused."
+    "With no ridge penalty and exactly collinear columns, R's slopes, and rarely its predictions, "
+    "depend on rounding. Case weights, which caret drops, are refused."
 )
 
 METHODS = {
