@@ -87,7 +87,7 @@ def random_trees(seed):
             method="rpart",
             interface="xy",
             weights="weight",
-            control=Control(method="none"),
+            control=Control(method="cv", number=2),
             tune_grid={"cp": [cp["cp"]]},
             arguments=drawn,
         ),
@@ -95,14 +95,14 @@ def random_trees(seed):
     return table, Study(seed=seed, steps=steps)
 
 
-SHORT = ["default", "given depths", "bag"]
+DUMMIES = ["default", "given depths", "out of bag"]
 CASES = [
     Case("rpart-turkish", tables.turkish, tree_study("Cu ~ .", 51, TUNINGS)),
     Case("rpart-finnish", read_finnish, tree_study("su ~ . - site", 52, ["random", "depths"])),
     Case("rpart-boston", "boston", tree_study("medv ~ .", 53, ["long", "depths", "bag"])),
     Case("rpart-mtcars", "mtcars", tree_study("mpg ~ .", 54, ["long", "given", "given depths"])),
     Case("rpart-tied", tables.tied, tree_study("y ~ .", 55, ["given", "random depths", "bag"])),
-    Case("rpart-factors", tables.factors, tree_study("y ~ .", 56, SHORT)),
+    Case("rpart-factors", tables.factors, tree_study("y ~ .", 56, DUMMIES)),
     Case("rpart-holed", tables.holed, tree_study("y ~ .", 57, TUNINGS, interface="xy")),
     Case(
         "rpart-weighted",

@@ -26,8 +26,8 @@ class BaggedTrees(Regressor):
     ns : the rows drawn for each tree, by default n. Fewer are drawn without replacement.
     minsplit, minbucket, cp, maxcompete, maxsurrogate, usesurrogate, surrogatestyle, maxdepth :
         as in `RPart`.
-    xval : above 0, R draws folds for each tree, which changes the rows of the next. Pass 10 to match
-        a script that gives `control = rpart.control(...)` and no `xval`.
+    xval : above 0, R draws folds for each tree, which changes the rows of the next. Pass 10 to
+        match a script that gives `control = rpart.control(...)` and no `xval`.
     oob_score : compute the out-of-bag results. Turning it off saves time and changes no tree.
     random_state : the argument of `set.seed`, or an `RRandom` to draw from.
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from pyref.core.arrays import Floats
+from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Design
 from pyref.core.errors import InputError
 from pyref.core.inputs import Accepts
@@ -29,9 +29,9 @@ class RPart(WeightedRegressor):
     minbucket : the fewest rows in a leaf; by default a third of `minsplit`.
     cp : the share of the root's deviance that each split must remove.
     maxcompete, maxsurrogate : how many competitor and surrogate splits each node keeps.
-    usesurrogate : a row that lacks the split's variable stops there (0), follows the surrogates (1),
-        or follows them and then the majority (2).
-    surrogatestyle : rank surrogates by their agreement over all rows (0), or those that have them (1).
+    usesurrogate : a row that lacks the split's variable stops there (0), follows the surrogates
+        (1), or follows them and then the majority (2).
+    surrogatestyle : judge a surrogate on all rows (0), or on those that have its variable (1).
     maxdepth : the greatest depth, with the root at 0.
     xval : the number of folds behind `xerror` and `xstd`, or each row's fold. It changes no split.
     cost : for each predictor, a number that its improvements are divided by.
@@ -83,8 +83,9 @@ class RPart(WeightedRegressor):
         sample = Sample.of(design, target, weights, self.cost).take(rows)
         if not sample.weights.any():
             raise InputError("The weights are all zero.")
+        folds: Ints | None
         if np.ndim(self.xval):
-            folds: Any = given_folds(self.xval, len(design))[rows]
+            folds = given_folds(self.xval, len(design))[rows]
         else:
             folds = draw_folds(self.xval, len(rows), as_stream(self.random_state))
         self.usesurrogate_ = settings.usesurrogate

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyref.core.arrays import Floats, Words
+from pyref.core.arrays import Floats, Ints, Words
 from pyref.core.kernels import inline, kernel, routine
 from pyref.models.rpart.problem import Sample, Settings
 from pyref.models.rpart.search import Workspace, rank_splits
@@ -62,7 +62,7 @@ def deviance(y: Floats, weights: Floats) -> float:
 
 
 @inline
-def _moments(rows: np.ndarray, y: Floats, weights: Floats) -> tuple[float, float, float]:
+def _moments(rows: Ints | Words, y: Floats, weights: Floats) -> tuple[float, float, float]:
     """The weight, the mean and the deviance."""
     weight, total, squares = 0.0, 0.0, 0.0
     for row in rows:
@@ -160,7 +160,7 @@ def _divide(
 def _climb(nodes: np.ndarray, branches: np.ndarray, leaf: int, price: float) -> tuple[int, int]:
     """Settle every branch that `leaf` completes.
 
-    Returns the left child whose sibling comes next, or 0 at the end, and the last node still in use.
+    Returns the left child whose sibling comes next, or 0 at the end, and the last node in use.
     """
     node = last = leaf
     while node and nodes[node]["number"] % 2:

@@ -47,14 +47,16 @@ class Settings(NamedTuple):
     def of(cls, model: Any) -> "Settings":
         minsplit, minbucket = model.minsplit, model.minbucket
         if minbucket is not None:
-            minbucket = require_count("minbucket", minbucket, 0)
+            minbucket = require_count("minbucket", minbucket)
         if minsplit is None:
             minsplit = 20 if minbucket is None else 3 * minbucket
         minsplit = require_count("minsplit", minsplit, 0)
+        if minbucket is None and minsplit < 2:  # R then reads past the end of each node
+            raise InputError(f"minsplit = {minsplit} makes minbucket 0. Give minbucket=1 too.")
         n_variables = model.n_features_in_
         return cls(
             minsplit=minsplit,
-            minbucket=max(1, round(minsplit / 3) if minbucket is None else minbucket),
+            minbucket=minbucket or round(minsplit / 3),
             # A limit above the number of variables is never reached.
             maxcompete=min(require_count("maxcompete", model.maxcompete, 0), n_variables),
             maxsurrogate=min(require_count("maxsurrogate", model.maxsurrogate, 0), n_variables),

@@ -151,7 +151,7 @@ def clear_tallies(work: Workspace, n_levels: int) -> None:
 
 @routine
 def rank_draft(tree: Tree, first: int, size: int, limit: int) -> int:
-    """Put the draft among the `size` splits from `first`, behind its equals. Returns their number."""
+    """Put the draft among `size` splits from `first`, behind its equals. Returns the new size."""
     place = 0
     while place < size and tree.splits[first + place]["improve"] >= tree.splits[DRAFT]["improve"]:
         place += 1

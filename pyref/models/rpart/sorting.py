@@ -1,7 +1,7 @@
 """Each variable's rows in rpart's order.
 
 The order of equal values sets the order of every later sum, whose rounding decides between equal
-splits. So this is the same unstable sort: Hoare's, on the median of three, with short runs inserted.
+splits. So this is the same unstable sort: Hoare's, on the median of three, and then insertion.
 """
 
 import numpy as np
