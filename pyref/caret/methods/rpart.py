@@ -1,13 +1,11 @@
 """rpart's regression trees, alone and bagged."""
 
-from collections.abc import Mapping
 from operator import attrgetter
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyref.caret.methods.record import Method, expand_grid
+from pyref.caret.methods.record import NO_PARAMETER, Method, expand_grid
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
 from pyref.core.errors import InputError
@@ -15,11 +13,6 @@ from pyref.models.rpart import BaggedTrees, RPart
 from pyref.models.rpart.estimator import RPartByDepth
 from pyref.models.rpart.fitting import draw_folds, usable_rows
 from pyref.random import RRandom
-
-
-class _Untuned(Method):
-    def build(self, tuning: Mapping[str, Any], arguments: Mapping[str, Any], rng: RRandom) -> Any:
-        return super().build({}, arguments, rng)
 
 
 def _whole_table(design: Design, target: Floats, rng: RRandom) -> pd.DataFrame:
@@ -61,7 +54,7 @@ def _depth_at_random(design: Design, target: Floats, length: int, rng: RRandom) 
 
 
 def _no_grid(*_: object) -> pd.DataFrame:
-    return expand_grid({"parameter": "none"})
+    return expand_grid({NO_PARAMETER: "none"})
 
 
 def _out_of_bag(model: BaggedTrees) -> dict[str, float]:
@@ -102,12 +95,12 @@ METHODS = {
         staged_by=("maxdepth",),
         differs=_PLAIN_CONTROL,
     ),
-    "treebag": _Untuned(
+    "treebag": Method(
         label="Bagged CART",
         package="ipred 0.9-15",
         estimator=BaggedTrees,
-        parameters=("parameter",),
-        simplest_first=("parameter",),
+        parameters=(NO_PARAMETER,),
+        simplest_first=(NO_PARAMETER,),
         grid=_no_grid,
         random_grid=_no_grid,
         importance=attrgetter("improvement_"),

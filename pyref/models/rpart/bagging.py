@@ -89,7 +89,7 @@ class BaggedTrees(Regressor):
         for _ in range(nbagg):
             bag = rng.sample(rows, size, replace=size >= len(design)) if nbagg > 1 else rows
             draw_folds(self.xval, len(bag), rng)
-            self.trees_.append(fit_tree(sample.take(bag), design.columns, settings, cp)[0])
+            self.trees_.append(fit_tree(sample.take(bag), design.columns, settings, cp))
             if self.oob_score:
                 bags.append(bag)
         if bags:

@@ -14,7 +14,13 @@ from pyref.core.errors import InputError
 from pyref.core.inputs import Accepts
 from pyref.models.base import WeightedRegressor, shares
 from pyref.models.rpart import complexity, tables
-from pyref.models.rpart.fitting import checked_cp, draw_folds, fit_tree, given_folds, usable_rows
+from pyref.models.rpart.fitting import (
+    checked_cp,
+    draw_folds,
+    fit_tree_and_table,
+    given_folds,
+    usable_rows,
+)
 from pyref.models.rpart.problem import Sample, Settings
 from pyref.models.rpart.tree import predict, predict_pruned
 from pyref.random import Seed, as_stream
@@ -89,7 +95,7 @@ class RPart(WeightedRegressor):
         else:
             folds = draw_folds(self.xval, len(rows), as_stream(self.random_state))
         self.usesurrogate_ = settings.usesurrogate
-        self.tree_, self.prunings_ = fit_tree(
+        self.tree_, self.prunings_ = fit_tree_and_table(
             sample, design.columns, settings, 0.0 if self.post_prune else cp, folds
         )
         if self.post_prune:

@@ -53,27 +53,34 @@ def given_folds(labels: Any, n_rows: int) -> Ints:
     return np.asarray(folds)
 
 
-def fit_tree(
-    sample: Sample,
-    columns: tuple[Column, ...],
-    settings: Settings,
-    cp: float,
-    folds: Ints | None = None,
+def fit_tree(sample: Sample, columns: tuple[Column, ...], settings: Settings, cp: float) -> Tree:
+    order, whole = sorted_rows(sample.x, sample.level_counts), deviance(sample.y, sample.weights)
+    return _finished(grow(sample, order, settings, cp * whole).tree, columns)
+
+
+def fit_tree_and_table(
+    sample: Sample, columns: tuple[Column, ...], settings: Settings, cp: float, folds: Ints | None
 ) -> tuple[Tree, Floats]:
-    """The tree and its complexity table, both relative to the deviance of the root."""
     order, whole = sorted_rows(sample.x, sample.level_counts), deviance(sample.y, sample.weights)
     grown = grow(sample, order, settings, cp * whole)
-    tree = grown.tree
-    with np.errstate(divide="ignore", invalid="ignore"):  # a constant target gives NaN, as in R
-        scale = 1 / np.float64(whole)
-        prices, n_splits, left = prunings(tree, cp * whole)
-        table = [prices * scale, n_splits, left * scale]
-        if folds is not None and np.ptp(folds):
-            validated = cross_validate(grown, prices, folds, sample, order, settings)
-            table += [errors * scale for errors in validated]
-        tree.nodes["complexity"] *= scale
+    prices, n_splits, left = prunings(grown.tree, cp * whole)
+    errors = [left]
+    if folds is not None and np.ptp(folds):
+        with np.errstate(invalid="ignore"):  # a negative cp has no geometric mean, in R either
+            errors += cross_validate(grown, prices, folds, sample, order, settings)
+    table = [_relative(prices, whole), n_splits, *_relative(np.array(errors), whole)]
+    return _finished(grown.tree, columns), np.column_stack(table)
 
-    # An absent level that lies on an ordered factor's cut goes with the lower ones.
-    on_ordered = np.array([column.kind == "ordered" for column in columns])[tree.splits["variable"]]
-    tree.splits["point"][on_ordered] = np.floor(tree.splits["point"][on_ordered]) + 0.5
-    return tree, np.column_stack(table)
+
+def _finished(tree: Tree, columns: tuple[Column, ...]) -> Tree:
+    tree.nodes["complexity"] = _relative(tree.nodes["complexity"], tree.nodes["dev"][0])
+    if ordered := [place for place, column in enumerate(columns) if column.kind == "ordered"]:
+        # An absent level that lies on the cut goes with the lower ones.
+        points, on_ordered = tree.splits["point"], np.isin(tree.splits["variable"], ordered)
+        points[on_ordered] = np.floor(points[on_ordered]) + 0.5
+    return tree
+
+
+def _relative(deviances: Floats, whole: float) -> Floats:
+    """By R's product, whose last bit reaches caret's grids. A constant target gives NaN."""
+    return deviances * (1 / whole if whole else np.nan)
