@@ -1,7 +1,12 @@
-# caret's preProcess.
+# What preProcess learned.
 
 # Takes what preProcess returned, or NULL.
 record_preprocessing <- function(run, step, preprocessor) {
-  learned <- lapply(unclass(preprocessor)[c("mean", "std", "ranges")], as.double)
+  parts <- unclass(preprocessor)
+  learned <- parts[c("yj", "mean", "std", "ranges", "median")]
+  learned$bc <- lapply(parts[["bc"]], `[[`, "lambda")
+  if (!is.null(parts[["rotation"]])) learned$rotation <- t(parts$rotation)
+  learned <- lapply(learned, as.double)
+  learned$remove <- gsub("[`\\]", "", parts$method[["remove"]])
   record_parts(run, step, "preprocessing", learned[lengths(learned) > 0])
 }

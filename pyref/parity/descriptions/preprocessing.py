@@ -6,5 +6,6 @@ from pyref.parity.descriptions.registry import Description, describe
 
 @describe.register
 def _preprocessing(preprocessor: Preprocessor) -> Description:
-    learned = preprocessor.learned.items()
-    return {"preprocessing": {name: table.to_numpy() for name, table in learned if len(table)}}
+    parts = {name: table.to_numpy() for name, table in preprocessor.learned.items()}
+    parts["names"] = preprocessor.removed
+    return {"preprocessing": {name: values for name, values in parts.items() if len(values)}}
