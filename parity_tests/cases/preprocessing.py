@@ -17,6 +17,18 @@ _RECIPES = [
 ]
 _FOREST = {"method": "rf", "arguments": {"ntree": 15}}
 _BOOSTER = {"method": "gbm", "arguments": {"bag_fraction": 0.9}}
+_XY_FOREST = _FOREST | {"interface": "xy"}
+
+
+def steps(*names, **options):
+    control = Control(**_CV, pre_proc_options=options or None)
+    return {"pre_process": list(names), "control": control}
+
+
+def gapped():
+    """Synthetic: `tied`, with gaps in the numbers, so that many neighbours are equally near."""
+    table = tables.tied().drop(columns=["flat", "copy"])
+    return table.assign(b=table["b"].mask(table.index % 7 == 0), c=table["c"].mask(table.index % 5 == 1))
 
 
 def preprocessed(name, table, models, *, recipes=_RECIPES, formula="y ~ ."):
@@ -27,7 +39,7 @@ def preprocessed(name, table, models, *, recipes=_RECIPES, formula="y ~ ."):
 
 CASES = [
     preprocessed("tied", tables.tied, [_FOREST]),
-    preprocessed("factors", tables.factors, [_FOREST, _FOREST | {"interface": "xy"}]),
+    preprocessed("factors", tables.factors, [_FOREST, _XY_FOREST]),
     preprocessed("holed", tables.holed, [_BOOSTER | {"interface": "xy"}]),
     preprocessed(
         "smooth",
@@ -36,4 +48,53 @@ CASES = [
         recipes=[_RECIPES[0], _RECIPES[-1]],
     ),
     preprocessed("turkish", tables.turkish, [_FOREST], recipes=_RECIPES[:1], formula="Cu ~ ."),
+    preprocessed(
+        "filters",
+        tables.tied,
+        [_FOREST],
+        recipes=[
+            steps("zv", "corr", "spatialSign"),
+            steps("nzv", "corr", "range", freq_cut=1.2, unique_cut=5, cutoff=0.7),
+        ],
+    ),
+    preprocessed(
+        "rare-levels",
+        tables.factors,
+        [{"method": "lm"}],
+        recipes=[steps("nzv", "BoxCox", "pca", thresh=0.8)],
+    ),
+    preprocessed(
+        "beside-factors",
+        tables.terms,
+        [_XY_FOREST],
+        recipes=[steps("YeoJohnson", "spatialSign")],
+    ),
+    preprocessed(
+        "powers",
+        tables.turkish,
+        [_XY_FOREST],
+        recipes=[steps("BoxCox", fudge=0.15), steps("YeoJohnson", "center")],
+        formula="Cu ~ .",
+    ),
+    # The last bits of components depend on the BLAS, so no tree is grown on them here.
+    preprocessed(
+        "components",
+        "boston",
+        [{"method": "lm", "interface": "xy"}],
+        recipes=[steps("YeoJohnson", "pca"), steps("corr", "range", "pca", pca_comp=1)],
+        formula="medv ~ .",
+    ),
+    preprocessed(
+        "mtcars",
+        "mtcars",
+        [{"method": "earth"}],
+        recipes=[steps("corr", "BoxCox", "pca", "spatialSign", pca_comp=2)],
+        formula="mpg ~ .",
+    ),
+    preprocessed(
+        "imputed",
+        gapped,
+        [_BOOSTER | {"interface": "xy"}],
+        recipes=[steps("knnImpute", k=3), steps("YeoJohnson", "medianImpute")],
+    ),
 ]

@@ -1,4 +1,4 @@
-# What preProcess learned.
+# caret's preProcess.
 
 # Takes what preProcess returned, or NULL.
 record_preprocessing <- function(run, step, preprocessor) {
@@ -7,6 +7,6 @@ record_preprocessing <- function(run, step, preprocessor) {
   learned$bc <- lapply(parts[["bc"]], `[[`, "lambda")
   if (!is.null(parts[["rotation"]])) learned$rotation <- t(parts$rotation)
   learned <- lapply(learned, as.double)
-  learned$remove <- gsub("[`\\]", "", parts$method[["remove"]])
+  learned$names <- with_own_names(gsub("[`\\]", "", parts$method[["remove"]]), run$stand_ins)
   record_parts(run, step, "preprocessing", learned[lengths(learned) > 0])
 }
