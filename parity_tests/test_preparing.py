@@ -1,4 +1,4 @@
-"""`pre_process` and its helpers against live R, bit for bit, on tables from a seed and real ones."""
+"""`pre_process` and its helpers against live R, bit for bit, on synthetic and real tables."""
 
 import subprocess
 import warnings
@@ -57,10 +57,11 @@ def ask_r(r_engine, tmp_path):
     """Evaluates R expressions to tables, with None for an error. Says if both share one BLAS."""
 
     def read(path):
-        if path.exists():
-            text = pd.read_csv(path, index_col=0, dtype=str).fillna("nan")
-            numbers = text.map(float.fromhex).astype(float)
-            return numbers.rename(columns=lambda name: name.replace("`", ""))
+        if not path.exists():
+            return None
+        text = pd.read_csv(path, index_col=0, dtype=str).fillna("nan")
+        numbers = text.map(float.fromhex).astype(float)
+        return numbers.rename(columns=lambda name: name.replace("`", ""))
 
     def ask(expressions):
         calls = (f"answer({i}, {expression})\n" for i, expression in enumerate(expressions))
@@ -131,6 +132,7 @@ def random_recipe(source):
         "num_unique": 5,
         "range_bounds": [-1, 0.3],
         "k": int(source.randint(1, 8)),
+        "knn_summary": "median",
         "thresh": 0.7,
         "pca_comp": int(source.randint(1, 5)),
     }

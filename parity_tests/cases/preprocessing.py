@@ -28,7 +28,9 @@ def steps(*names, **options):
 def gapped():
     """Synthetic: `tied`, with gaps in the numbers, so that many neighbours are equally near."""
     table = tables.tied().drop(columns=["flat", "copy"])
-    return table.assign(b=table["b"].mask(table.index % 7 == 0), c=table["c"].mask(table.index % 5 == 1))
+    return table.assign(
+        b=table["b"].mask(table.index % 7 == 0), c=table["c"].mask(table.index % 5 == 1)
+    )
 
 
 def preprocessed(name, table, models, *, recipes=_RECIPES, formula="y ~ ."):
@@ -54,7 +56,7 @@ CASES = [
         [_FOREST],
         recipes=[
             steps("zv", "corr", "spatialSign"),
-            steps("nzv", "corr", "range", freq_cut=1.2, unique_cut=5, cutoff=0.7),
+            steps("nzv", "corr", "range", cutoff=0.7),
         ],
     ),
     preprocessed(
@@ -81,20 +83,27 @@ CASES = [
         "components",
         "boston",
         [{"method": "lm", "interface": "xy"}],
-        recipes=[steps("YeoJohnson", "pca"), steps("corr", "range", "pca", pca_comp=1)],
+        recipes=[steps("YeoJohnson", "pca"), steps("corr", "range", "pca")],
         formula="medv ~ .",
     ),
     preprocessed(
         "mtcars",
         "mtcars",
         [{"method": "earth"}],
-        recipes=[steps("corr", "BoxCox", "pca", "spatialSign", pca_comp=2)],
+        recipes=[steps("corr", "BoxCox", "pca", "spatialSign")],
         formula="mpg ~ .",
     ),
     preprocessed(
         "imputed",
         gapped,
-        [_BOOSTER | {"interface": "xy"}],
+        [_XY_FOREST],
         recipes=[steps("knnImpute", k=3), steps("YeoJohnson", "medianImpute")],
+    ),
+    preprocessed(
+        "imputed-dummies",
+        tables.holed,
+        [{"method": "lm"}],
+        recipes=[steps("knnImpute"), steps("nzv", "medianImpute", "pca")],
+        formula="y ~ depth + soil + grade",
     ),
 ]

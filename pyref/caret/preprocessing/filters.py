@@ -30,7 +30,9 @@ def near_zero_variance(numbers: Numbers, options: Options) -> Removal:
     counts = distinct_counts(numbers.values)
     flagged = counts <= 1
     for i in np.flatnonzero(100 * counts / numbers.values.shape[1] <= options.unique_cut):
-        flagged[i] = Variety.of(numbers.values[i]).is_near_zero(options.freq_cut, options.unique_cut)
+        flagged[i] = Variety.of(numbers.values[i]).is_near_zero(
+            options.freq_cut, options.unique_cut
+        )
     return Removal.of(numbers, flagged)
 
 

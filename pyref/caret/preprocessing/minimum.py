@@ -74,7 +74,7 @@ def _search(limit: float, tolerance: float) -> Generator[float, float, float]:
 
 
 def _to_vertex(best: _Point, second: _Point, third: _Point) -> tuple[float, float]:
-    """The step to the vertex of the parabola through three points, as a fraction over a positive."""
+    """The step to the vertex of their parabola, as a numerator and a positive denominator."""
     near = (best.x - second.x) * (best.value - third.value)
     far = (best.x - third.x) * (best.value - second.value)
     above, below = (best.x - third.x) * far - (best.x - second.x) * near, 2 * (far - near)

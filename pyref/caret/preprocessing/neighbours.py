@@ -42,7 +42,7 @@ class _Pending(NamedTuple):
 
 
 def nearest(points: Floats, queries: Floats, k: int) -> Ints:
-    """The `k` nearest columns of `points` to each query. Queries with the same gaps share a tree."""
+    """The `k` nearest columns of `points` to each query. A run with the same gaps shares a tree."""
     n = points.shape[1]
     extent = np.array([points.min(axis=1), points.max(axis=1)])
     cells, order = np.empty(2 * n, _CELL), np.empty(n, np.int64)
@@ -108,7 +108,9 @@ def _search(
                 _cut(tree, axes, place)
             beyond = query[cell.axis] - cell.cut
             side = 1 if beyond >= 0 else 0
-            outside = max(query[cell.axis] - cell.high if side else cell.low - query[cell.axis], 0.0)
+            outside = max(
+                query[cell.axis] - cell.high if side else cell.low - query[cell.axis], 0.0
+            )
             pending.cells[depth] = cell.children + 1 - side
             pending.distances[depth] = reach + (beyond * beyond - outside * outside)
             place, depth = cell.children + side, depth + 1
@@ -142,7 +144,10 @@ def _cut(tree: _Tree, axes: Ints, place: int) -> None:
         if box[1, axis] - box[0, axis] >= _NEARLY_LONGEST * longest:
             low, high = np.inf, -np.inf
             for member in members:
-                low, high = min(low, tree.points[axis, member]), max(high, tree.points[axis, member])
+                low, high = (
+                    min(low, tree.points[axis, member]),
+                    max(high, tree.points[axis, member]),
+                )
             if high - low > most - least:
                 cell.axis, least, most = axis, low, high
 

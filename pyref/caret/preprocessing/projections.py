@@ -31,13 +31,15 @@ class Components(Transform):
         spreads = np.sqrt(totals(centred * centred).astype(float) / (n_rows - 1))
         if not spreads.all():
             raise InputError(
-                f"pca cannot use the constant column {numbers.named(spreads == 0)[0]!r}. "
-                "Add the step 'zv'."
+                f"pca cannot use {numbers.named(spreads == 0)[0]!r}, which is constant in the "
+                "complete rows. Drop it, as the steps 'zv' and 'nzv' may."
             )
         _, sizes, loadings = np.linalg.svd(centred.T / spreads, full_matrices=False)
         count = int(options.pca_comp or _enough(sizes / np.sqrt(n_rows - 1), options.thresh))
         if count > n_columns and not options.pca_comp:
-            raise InputError(f"pca needs two numeric columns, but only {numbers.names[0]!r} is left.")
+            raise InputError(
+                f"pca needs two numeric columns, but only {numbers.names[0]!r} is left."
+            )
         return cls(numbers.positions, numbers.names, loadings[:count])
 
     @property
@@ -70,7 +72,7 @@ def _enough(deviations: Floats, share: float) -> int:
 
 
 def _product(loadings: Floats, rows: Floats) -> Floats:
-    """Transposed, this is the very call that R makes to BLAS. Given any NaN, R adds term by term."""
+    """Transposed, this is the call that R makes to BLAS. Given any NaN, R adds term by term."""
     if not np.isnan(rows).any():
         return loadings @ rows
     terms = (np.outer(weights, row) for weights, row in zip(loadings.T, rows, strict=True))

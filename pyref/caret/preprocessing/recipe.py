@@ -44,7 +44,11 @@ STEPS = {
     "scale": Step(Scale.learn),
     "range": Step(Range.learn, excludes=("center", "scale", "BoxCox")),
     "knnImpute": Step(
-        NeighbourFill.learn, needs_scaling=True, is_late=True, needs_complete_rows=True, imputes=True
+        NeighbourFill.learn,
+        needs_scaling=True,
+        is_late=True,
+        needs_complete_rows=True,
+        imputes=True,
     ),
     "medianImpute": Step(MedianFill.learn, excludes=("knnImpute",), is_late=True, imputes=True),
     "pca": Step(
@@ -84,10 +88,10 @@ class Recipe:
         return any(STEPS[name].imputes for name in self.steps)
 
     def for_formula(self) -> "Recipe":
-        """As caret follows it when `train` has a formula, and so holds the predictors as a matrix."""
+        """As caret follows it when `train` has a formula, which makes the predictors a matrix."""
         if "YeoJohnson" in self.steps:
             warnings.warn(
-                "With a formula, caret's YeoJohnson changes nothing, and so it is left out here too. "
+                "With a formula, caret's YeoJohnson changes nothing, so it is left out here too. "
                 "To use it, give train the predictors and the target.",
                 PyrefWarning,
                 stacklevel=3,

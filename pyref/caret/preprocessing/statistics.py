@@ -52,7 +52,7 @@ def distinct_counts(rows: Floats) -> Ints:
 
 
 def correlations(rows: Floats) -> Floats:
-    """`cor(use = "pairwise.complete.obs")`. Its last bits decide between columns that are copies."""
+    """`cor(use = "pairwise.complete.obs")`. Its last bits decide between copies of a column."""
     wide, missing, counts = _widened(rows)
     residuals = _about(totals(wide) / counts, wide, missing)
     squares, has_gaps = np.vecdot(residuals, residuals), missing.any(axis=1)

@@ -22,7 +22,9 @@ class Numbers(NamedTuple):
     @classmethod
     def of(cls, design: Design) -> "Numbers":
         positions = np.flatnonzero([column.kind == "number" for column in design.columns])
-        return cls(positions, [design.columns[i].name for i in positions], design.values.T[positions])
+        return cls(
+            positions, [design.columns[i].name for i in positions], design.values.T[positions]
+        )
 
     def named(self, chosen: Bools | Ints) -> list[str]:
         return [self.names[i] for i in np.arange(len(self.names))[chosen]]
@@ -38,7 +40,7 @@ class Numbers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Transform:
-    """What a step learned about some columns. Unless it overrides `apply`, it changes them in place."""
+    """What a step learned about some columns. By default, it changes them and keeps the rest."""
 
     positions: Ints
     names: list[str]
