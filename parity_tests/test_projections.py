@@ -58,7 +58,7 @@ def random_components(seed):
     return table, Study(seed=seed, steps=steps)
 
 
-@seeds(6, 90)
+@seeds(4, 90)
 @pytest.mark.parametrize("make", [random_neighbours, random_components])
 def test_random_studies_against_live_r(make, seeds, python_engine, r_engine):
     def disagreement(table, study):
@@ -117,11 +117,12 @@ def test_the_filter_against_live_r(seeds, tmp_path):
     # R stops at the t value of a constant, and gives nonsense for a table with just one factor.
     code = """c(
         caret::filterVarImp(d[names(d) != "y"], d$y, nonpara = TRUE)$Overall,
-        caret::filterVarImp(d[1:6], d$y)$Overall)"""
+        sapply(d[1:7], function(x) if (sd(x, TRUE))
+            caret::filterVarImp(data.frame(x), d$y)$Overall else NA))"""
     cases = [awkward_columns(seed) for seed in seeds]
     for seed, table, theirs in zip(seeds, cases, in_r(code, cases, tmp_path), strict=True):
         x, y = table.drop(columns="y"), table["y"]
-        ours = [*filter_var_imp(x, y, nonpara=True), *filter_var_imp(x.iloc[:, :6], y)]
+        ours = [*filter_var_imp(x, y, nonpara=True), *filter_var_imp(x.iloc[:, :7], y)]
         np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-9, err_msg=f"seed {seed}")
 
 

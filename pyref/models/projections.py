@@ -151,13 +151,15 @@ class PLS(ComponentRegressor):
 
     @staticmethod
     def _extract(x: Floats, y: Floats, count: int, noise: float) -> _Components:
-        found, loadings = _Components.zeros(count, x.shape[1]), np.zeros((count, x.shape[1]))
+        found = _Components.zeros(count, x.shape[1])
+        loadings, earlier = np.zeros((2, count, x.shape[1]))
+        weights = y @ x
         for index in range(count):
-            weights = y @ x
-            weights /= np.abs(weights).max() or 1
+            weights /= np.abs(weights).max() or 1  # so that its length cannot overflow
+            earlier[index] = weights = weights / (np.linalg.norm(weights) or 1)
             scores = x @ weights
             length = np.linalg.norm(scores)
-            if length <= noise * np.linalg.norm(weights):
+            if length <= noise:
                 break
             scores, weights = scores / length, weights / length
             loading, slope = scores @ x, scores @ y
@@ -167,6 +169,9 @@ class PLS(ComponentRegressor):
             found.x_squares[index], found.y_squares[index] = loading @ loading, slope**2
             x -= np.outer(loading, scores).T
             y -= slope * scores
+            # `y @ x` points this way too, but is mostly rounding error once the fit is close.
+            weights = loading - (earlier @ loading) @ earlier
+            weights -= (earlier @ weights) @ earlier
         return found
 
     @property

@@ -13,7 +13,8 @@ from pyref.models.base import Regressor
 from pyref.models.neighbours.search import Neighbours, for_kernels, nearest
 from pyref.models.neighbours.ties import means_by_scanning, means_of_found
 
-_LEAST_DEPTH = 32
+# Deep enough for some ties, and few, so that many k share a search.
+_DEPTHS = (32, 128)
 _MOST_NEIGHBOURS_HELD = 2**21
 
 
@@ -53,8 +54,9 @@ class KNN(Regressor):
         return design.values
 
     def predict_design(self, design: Design) -> Floats:
-        queries, depth = self._coordinates(design), _depth_for(self.k_)
-        if len(queries) * min(depth, len(self.points_)) > _MOST_NEIGHBOURS_HELD:
+        queries = self._coordinates(design)
+        depth = next((depth for depth in _DEPTHS if depth >= 1.25 * self.k_), None)
+        if depth is None or len(queries) * depth > _MOST_NEIGHBOURS_HELD:
             return self._scan(queries)
         search = _Search(self.points_, depth)
         found = nearest(self.points_, queries, depth) if self._formula else design.derived(search)
@@ -65,14 +67,6 @@ class KNN(Regressor):
 
     def _scan(self, queries: Floats) -> Floats:
         return means_by_scanning(*for_kernels(self.points_, queries), self.target_, self.k_)
-
-
-def _depth_for(k: int) -> int:
-    """Deep enough for some ties, and the same for many k, so that they can share a search."""
-    depth = _LEAST_DEPTH
-    while depth < 1.25 * k:
-        depth *= 4
-    return depth
 
 
 @dataclass(frozen=True, eq=False)

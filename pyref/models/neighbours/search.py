@@ -4,16 +4,16 @@ Squares are added column by column, as R's packages add them, so the same rows t
 matrix product would round otherwise.
 """
 
-import heapq
 from typing import NamedTuple
 
 import numpy as np
 
 from pyref.core.arrays import Floats, Ints
-from pyref.core.kernels import kernel, routine
+from pyref.core.kernels import inline, kernel
+from pyref.core.lanes import WIDTH, aligned_table, load, spread, store
 
-# So many distances stay in the first-level cache while every column is added to them.
-_BLOCK = 1024
+# So many points stay in the cache while every query meets them. A multiple of two vectors.
+_BLOCK = 256
 
 
 class Neighbours(NamedTuple):
@@ -24,46 +24,56 @@ class Neighbours(NamedTuple):
 
 
 def nearest(points: Floats, queries: Floats, k: int) -> Neighbours:
-    """The `k` rows of `points` nearest to each query, or all if there are fewer. No NaN."""
+    """The `k` rows of `points` nearest to each query, or all if there are fewer.
+
+    Values must be finite. It is made for a small `k`: time grows with its square.
+    """
     shape = len(queries), min(k, len(points))
-    found = Neighbours(np.empty(shape, np.int64), np.empty(shape))
+    found = Neighbours(np.zeros(shape, np.int64), np.full(shape, np.inf))
     if found.rows.size:
-        _search(*for_kernels(points, queries), *found)
+        _search(*for_kernels(points, queries), len(points), *found)
     return found
 
 
 def for_kernels(points: Floats, queries: Floats) -> tuple[Floats, Floats]:
-    """The points by column and the queries by row."""
-    return np.require(points.T, float, ["C", "W"]), np.require(queries, float, ["C", "W"])
+    """The points by column, padded to whole blocks, and the queries by row."""
+    columns = aligned_table(points.shape[1], -(-len(points) // _BLOCK) * _BLOCK)
+    columns[:, : len(points)] = points.T
+    return columns, np.require(queries, float, ["C", "W"])
 
 
-@routine
-def measure(columns: Floats, query: Floats, distances: Floats) -> None:
-    """Fill `distances` with the squared distance from `query` to each point."""
-    for first in range(0, len(distances), _BLOCK):
-        block = distances[first : first + _BLOCK]
-        for row in range(len(block)):
-            block[row] = 0.0
+@inline
+def measure(columns: Floats, first: int, query: Floats, distances: Floats) -> None:
+    """Fill the one row of `distances` with the squares from `query` to the points from `first`."""
+    for place in range(0, distances.shape[1], 2 * WIDTH):
+        left = right = spread(0.0)
         for position in range(len(query)):
-            value, column = query[position], columns[position, first : first + _BLOCK]
-            for row in range(len(block)):
-                gap = value - column[row]
-                block[row] += gap * gap
+            left_gap = load(columns, position, first + place) - query[position]
+            right_gap = load(columns, position, first + place + WIDTH) - query[position]
+            left, right = left + left_gap * left_gap, right + right_gap * right_gap
+        store(distances, 0, place, left)
+        store(distances, 0, place + WIDTH, right)
 
 
 @kernel
-def _search(columns: Floats, queries: Floats, rows: Ints, squared_distances: Floats) -> None:
-    distances, k = np.empty(columns.shape[1]), rows.shape[1]
-    for query in range(len(queries)):
-        measure(columns, queries[query], distances)
-        # Negated, so that the heap's top is the farthest and latest row.
-        kept = [(-distances[first], -first) for first in range(k)]
-        heapq.heapify(kept)
-        limit = -kept[0][0]
-        for row, distance in enumerate(distances):
-            if distance < limit and row >= k:
-                heapq.heapreplace(kept, (-distance, -row))
-                limit = -kept[0][0]
-        for place in range(k - 1, -1, -1):
-            farthest = heapq.heappop(kept)
-            squared_distances[query, place], rows[query, place] = -farthest[0], -farthest[1]
+def _search(columns: Floats, queries: Floats, n_points: int, rows: Ints, squares: Floats) -> None:
+    distances = np.empty((1, _BLOCK))
+    for first in range(0, n_points, _BLOCK):
+        for query in range(len(queries)):
+            measure(columns, first, queries[query], distances)
+            _admit(distances[0, : n_points - first], first, rows[query], squares[query])
+
+
+@inline
+def _admit(distances: Floats, first: int, rows: Ints, squares: Floats) -> None:
+    """Insert each point that is nearer than the farthest so far."""
+    limit = squares[-1]
+    for offset in range(len(distances)):
+        distance = distances[offset]
+        if distance < limit:
+            place = min(first + offset, len(rows) - 1)
+            while place > 0 and squares[place - 1] > distance:
+                rows[place], squares[place] = rows[place - 1], squares[place - 1]
+                place -= 1
+            rows[place], squares[place] = first + offset, distance
+            limit = squares[-1]

@@ -35,9 +35,10 @@ def means_of_found(rows: Ints, squared_distances: Floats, target: Floats, k: int
 @kernel
 def means_by_scanning(columns: Floats, queries: Floats, target: Floats, k: int) -> Floats:
     """For any ties, by meeting the rows in order."""
-    means, distances = np.empty(len(queries)), np.empty(len(target))
+    means, padded = np.empty(len(queries)), np.empty((1, columns.shape[1]))
+    distances = padded[0, : len(target)]
     for query in range(len(queries)):
-        measure(columns, queries[query], distances)
+        measure(columns, 0, queries[query], padded)
         # Both heaps are negated, so that the top is the farthest.
         closest = list(-distances[:k])
         kept = [(-distances[first], -first) for first in range(k)]
