@@ -11,6 +11,7 @@ from parity_tests.cases.earth import rounded
 from parity_tests.cases.projections import lattice
 from pyref.caret import TrainControl, train, var_imp
 from pyref.caret.filters import filter_var_imp
+from pyref.core.errors import InputError
 from pyref.parity import compare
 from pyref.protocol import Control, Fit, Split, Study, Train
 
@@ -129,9 +130,13 @@ def test_the_filter_against_live_r(seeds, tmp_path):
 @pytest.mark.usefixtures("r_engine")
 def test_the_filter_scores_the_columns_behind_a_formula(tmp_path):
     table, formula = tables.terms()[["u", "k", "f", "o", "y"]], "log(y) ~ sqrt(u) + k:f + o"
+    table.loc[::9, "u"] = np.nan
     code = f"""caret::varImp(
-        caret::train({formula}, d, method = "lm", trControl = caret::trainControl("none")),
+        caret::train({formula}, d, method = "lm", na.action = na.omit,
+            trControl = caret::trainControl("none")),
         useModel = FALSE)$importance[c("u", "k", "f", "o"), ]"""
-    fit = train(formula, table, "lm", control=TrainControl("none"))
+    fit = train(formula, table, "lm", control=TrainControl("none"), na_action="omit")
+    with pytest.raises(InputError, match="rows that were omitted"):
+        var_imp(fit, use_model=False)
     ours = var_imp(fit, use_model=False, data=table)[["u", "k", "f", "o"]]
     np.testing.assert_allclose(ours, in_r(code, [table], tmp_path)[0], rtol=0, atol=1e-9)

@@ -40,5 +40,6 @@ CASES = [
     Case("importance-factors", tables.factors, study("y ~ .", OWN_MEASURE)),
     Case("importance-factors-xy", tables.factors, study("y ~ .", ["pcr"], interface="xy")),
     Case("importance-one-factor", one_factor, study("y ~ .", ["knn"])),
+    Case("importance-weights", tables.terms, study("y ~ . - k", ["lm", "gbm"], weights="k")),
     Case("importance-holed", tables.holed, study("y ~ .", ["gbm"], interface="xy")),
 ]

@@ -31,7 +31,7 @@ def var_imp(
     use_model : use the method's own measure, if it has one. Otherwise `filter_var_imp` scores
         the table's own columns, before any formula or preprocessing changed them.
     nonpara : passed to `filter_var_imp`.
-    data : the training table. The filter needs it only if the formula transformed a column.
+    data : the training table. The filter needs it if a formula changed a column or omitted rows.
     """
     measure = fit.record.importance if use_model else None
     scores = measure(fit.final_model) if measure else _filtered(fit, nonpara, data)
@@ -46,9 +46,11 @@ def _filtered(fit: TrainResult, nonpara: bool, data: Any) -> pd.Series:
     if formula is None:
         return scores_alone(fit.design, fit.target, nonpara=nonpara)
     if data is None:
+        if len(fit.omitted):
+            raise _needs_data("the rows that were omitted")
         for variable in (formula.response, *formula.variables):
             if variable.sources != [variable.name]:
-                raise _needs_data(variable.name)
+                raise _needs_data(f"the columns behind {variable.name}")
         values = [_unexpanded(column, fit.design) for column in fit.encoder.columns]
         design = Design(np.column_stack(values), fit.encoder.columns)
         return scores_alone(design, fit.target, nonpara=nonpara)
@@ -66,7 +68,7 @@ def _unexpanded(column: Column, design: Design) -> Floats:
     codes = np.arange(1, len(column.levels) + 1, dtype=np.float64)[:, None]
     coding = model_matrix(Design(codes, (column,)), None, intercept=True)
     if any(design.names.count(name) != 1 for name in coding.names):
-        raise _needs_data(column.name)
+        raise _needs_data(f"the column {column.name!r}")
     values = design.values[:, [design.names.index(name) for name in coding.names]]
     if not column.levels:
         return values[:, 0]
@@ -74,8 +76,8 @@ def _unexpanded(column: Column, design: Design) -> Floats:
     return np.array([code_of.get(row.tobytes(), np.nan) for row in values])
 
 
-def _needs_data(name: str) -> InputError:
+def _needs_data(part: str) -> InputError:
     return InputError(
-        f"caret's filter scores the table's own columns, and the fit holds {name} only as the "
-        "formula changed it. Pass the training table as data=."
+        f"caret's filter scores the table as it was given, and the fit does not hold {part}. "
+        "Pass the training table as data=."
     )

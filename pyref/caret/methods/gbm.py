@@ -39,7 +39,7 @@ METHODS = {
         simplest_first=("n.trees", "interaction.depth", "shrinkage", "n.minobsinnode"),
         grid=_boosting,
         random_grid=_boosting_at_random,
-        differs="Gaussian loss only, with no case weights. `NaN` counts as missing, and a level "
+        differs="Gaussian loss only. `NaN` counts as missing, and a level "
         "that the training factor did not list stops `predict`.",
         importance=attrgetter("influence_"),
         staged_by=("shrinkage", "interaction.depth", "n.minobsinnode", "n.trees"),

@@ -24,6 +24,5 @@ METHODS = {
         grid=_linear,
         random_grid=_linear,
         importance=_t_values,
-        differs="Takes no case weights.",
     ),
 }
