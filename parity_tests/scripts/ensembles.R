@@ -54,3 +54,16 @@ first <- train(mpg ~ wt, mtcars, method = "lm", trControl = every)
 set.seed(8)
 second <- train(mpg ~ ., mtcars, method = "earth", tuneLength = 2, trControl = every)
 summary(diff(resamples(list(first, second)), adjustment = "none"))
+
+# The usual members and stackers.
+houses <- MASS::Boston[seq(1, 506, 4), c("rm", "lstat", "crim", "dis", "medv")]
+models <- caretList(medv ~ ., houses, methodList = c("glmnet", "knn", "rpart"), tuneLength = 2)
+summary(diff(resamples(models), adjustment = "BH"))
+predict(caretStack(models, method = "glm"), houses)
+predict(caretStack(models, method = "glmnet", tuneLength = 2), houses)
+predict(caretStack(models, method = "rpart", tuneLength = 2), houses)
+
+slices <- trainControl("timeslice", initialWindow = 80, horizon = 15, skip = 14)
+models <- caretList(medv ~ ., houses, methodList = c("glm", "knn"), trControl = slices)
+resamples(models)
+predict(caretEnsemble(models, trControl = trainControl("boot632", 2, savePredictions = "final")))
