@@ -45,6 +45,12 @@ CALLS = {
         "method": "earth",
         "control": TrainControl("LGOCV", number=3, p=0.625, selection_function="tolerance"),
     },
+    f'"glm", preProcess = c("center", "scale", "pca", "corr"), {CV}': {
+        "method": "glm",
+        "pre_process": ["center", "scale", "pca", "corr"],
+        "control": FOLDS,
+    },
+    f'"glmnet", {CV}': {"method": "glmnet", "control": FOLDS},
     '"lm", trControl = trainControl("boot632", 3)': {
         "method": "lm",
         "control": TrainControl("boot632", number=3),
