@@ -86,7 +86,7 @@ def _preprocessing(fit: "TrainResult") -> str:
         return "No pre-processing"
     counts: Counter[str] = Counter()
     for name, step in fit.pre_process.transforms.items():
-        counts[_STEP_NAMES.get(name, name)] += len(getattr(step, "positions", ()))
+        counts[_STEP_NAMES.get(name, name)] += len(step.names)
     counts["ignore"] = sum(column.kind != "number" for column in fit.design.columns)
     counts["remove"] = counts.pop("remove", 0)  # caret lists it last
     steps = ", ".join(f"{name} ({count})" for name, count in counts.items() if count)
