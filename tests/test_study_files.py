@@ -263,3 +263,40 @@ def test_run_never_replaces_an_input(write, tmp_path):
     shutil.copy(tmp_path / "soil.csv", tmp_path / "results.json")
     with pytest.raises(InputError, match="would replace an input"):
         run(write(STUDY.replace("soil.csv", "results.json")), out=tmp_path)
+
+
+WEIGHTED = STUDY.split("[models")[0] + '[models.line]\nmethod = "lm"\nweights = "wn"\n'
+SLICED = WEIGHTED.replace(
+    '"cv"\nnumber = 3', '"timeslice"\ninitial_window = 60\nhorizon = 5\nskip = 6'
+)
+
+
+def test_weights_and_time_slices_reach_train_and_survive_export(write, soil, python_engine):
+    text = SLICED.replace("[split]\ntrain = 0.75\n", "").replace("N60 + wn", "N60")
+    file = read_study(write(text))
+    results = python_engine.run(file.study, file.table)
+    control = TrainControl("timeslice", initial_window=60, horizon=5, skip=6)
+    fit = train("Cu ~ N60", soil, "lm", weights=soil["wn"], control=control)
+    assert results.values("line", "resample", "RMSE") == pytest.approx(fit.resample["RMSE"])
+
+    imported = text + '[split]\nfile = "splits.csv"\n'
+    file = read_study(write(imported, splits=splits_csv(file.splits_in(results))))
+    again = python_engine.run(file.study, file.table)
+    assert again.values("line", "resample", "RMSE") == pytest.approx(fit.resample["RMSE"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (WEIGHTED.replace("N60 + wn", "."), "dot makes a predictor of the weights, 'wn'"),
+        (WEIGHTED.replace('= "wn"', '= "w"'), "Did you mean 'wn'"),
+        (WEIGHTED.replace('= "wn"', '= "kind"'), "should be numeric"),
+        (WEIGHTED.replace('"lm"', '"earth"'), "earth takes no case weights"),
+        (WEIGHTED.replace('"lm"', '"ranger"'), "nearest that it has is 'rf'"),
+        (WEIGHTED.replace('"cv"\nnumber = 3', '"oob"'), "lm has no out-of-bag scores"),
+        (SLICED, "timeslice needs the rows in order"),
+    ],
+)
+def test_mistakes_in_weights_and_resampling(write, text, message):
+    with pytest.raises(InputError, match=message):
+        read_study(write(text))

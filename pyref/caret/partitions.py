@@ -1,6 +1,7 @@
 """caret's functions for splitting rows. Each returns zero-based positions under caret's names."""
 
 import math
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
@@ -49,26 +50,32 @@ def create_data_partitions(
 
 def create_folds(y: Any, k: int = 10, *, return_train: bool = False, rng: Seed = None) -> NamedRows:
     """`createFolds`: the rows held out in each fold or, with `return_train`, the other rows."""
-    outcome, k, stream = as_outcome(y), require_count("k", k, minimum=2), as_stream(rng)
-    fold_of_row = np.arange(len(outcome))
-    if k < len(outcome):
-        for rows in strata(outcome, min(max(len(outcome) // k, 2), 5), by_label=True):
-            rounds, spare = divmod(len(rows), k)
-            folds = stream.sample_positions(k, spare)
-            if rounds:
-                folds = stream.sample(np.append(np.tile(np.arange(k), rounds), folds))
-            fold_of_row[rows] = folds
-    return _named_folds(fold_of_row, return_train)
+    return next(_draw_folds(y, k, return_train, as_stream(rng)))
 
 
 def create_multi_folds(y: Any, k: int = 10, times: int = 5, *, rng: Seed = None) -> NamedRows:
     """`createMultiFolds`: the training rows of each fold in each repeat."""
-    stream = as_stream(rng)
+    repeats = _draw_folds(y, k, True, as_stream(rng))
     return {
         f"{fold}.{repeat}": rows
         for repeat in numbered("Rep", require_count("times", times))
-        for fold, rows in create_folds(y, k, return_train=True, rng=stream).items()
+        for fold, rows in next(repeats).items()
     }
+
+
+def _draw_folds(y: Any, k: int, return_train: bool, rng: RRandom) -> Iterator[NamedRows]:
+    """One division after another, from the same strata."""
+    outcome, k = as_outcome(y), require_count("k", k, minimum=2)
+    n_breaks, fold_of_row = min(max(len(outcome) // k, 2), 5), np.arange(len(outcome))
+    layers = strata(outcome, n_breaks, by_label=True) if k < len(outcome) else []
+    while True:
+        for rows in layers:
+            rounds, spare = divmod(len(rows), k)
+            folds = rng.sample_positions(k, spare)
+            if rounds:
+                folds = rng.sample(np.append(np.tile(np.arange(k), rounds), folds))
+            fold_of_row[rows] = folds
+        yield _named_folds(fold_of_row, return_train)
 
 
 def create_resample(y: Any, times: int = 10, *, rng: Seed = None) -> NamedRows:

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from pyref.caret.control import TrainControl
 from pyref.caret.evaluation import Problem, Progress, held_out_predictions, out_of_bag_scores
 from pyref.caret.grids import make_grid, order_by, plan_fits
-from pyref.caret.methods import METHODS, Method, find_method
+from pyref.caret.methods import Method, find_method, require_out_of_bag, require_weights
 from pyref.caret.methods.foreign import ForeignMethod
 from pyref.caret.methods.record import Grid
 from pyref.caret.missing import read_rows, settled_action
@@ -72,7 +72,10 @@ def train(
     name, model = _record(method, tune_grid, tune_length)
     control, stream = control or TrainControl(), as_stream(rng)
     model.check_arguments(arguments, _KEYWORDS)
-    require_abilities(name, model, control, has_weights=weights is not None)
+    if control.method == "oob":
+        require_out_of_bag(name, model)
+    if weights is not None:
+        require_weights(name, model)
     recipe = Recipe.of(() if pre_process is None else pre_process, control.pre_proc_options or {})
     takes_missing, imputes = model.takes_missing, recipe.imputes
     na_action = settled_action(na_action, x, takes_missing, imputes)
@@ -147,15 +150,6 @@ def _record(method: Any, tune_grid: Grid | None, tune_length: int | None) -> tup
     if tune_length is not None:
         raise InputError(f"caret has no grid for {record.label}: give tune_grid, not tune_length.")
     return record.label, record
-
-
-def require_abilities(name: str, model: Method, control: TrainControl, has_weights: bool) -> None:
-    if control.method == "oob" and model.oob is None:
-        others = ", ".join(other for other, record in METHODS.items() if record.oob)
-        raise InputError(f"{name} has no out-of-bag scores. These methods do: {others}.")
-    if has_weights and not model.takes_weights:
-        others = ", ".join(other for other, record in METHODS.items() if record.takes_weights)
-        raise InputError(f"{name} takes no case weights in pyref. These methods do: {others}.")
 
 
 def _is_maximized(metric: str, maximize: bool | None, names: list[str]) -> bool:

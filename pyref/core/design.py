@@ -113,9 +113,9 @@ def _look_numeric(values: pd.Series) -> Bools:
 
 def as_numbers(name: str, values: pd.Series) -> Floats:
     """A column that must be numeric. Text is never converted: a stray entry could be anything."""
-    if values.isna().all():
-        return np.full(len(values), np.nan)
     content = infer_dtype(values)
+    if content not in _NUMBER_TYPES and values.isna().all():
+        return np.full(len(values), np.nan)
     if content in _TEXT_TYPES:
         stray = values.notna().to_numpy() & ~_look_numeric(values)
         flagged = stray if stray.any() else values.map(lambda v: isinstance(v, str)).to_numpy(bool)
@@ -126,7 +126,9 @@ def as_numbers(name: str, values: pd.Series) -> Floats:
         )
     if content not in _NUMBER_TYPES | {"boolean"}:
         raise InputError(f"Column {name!r} should be numeric, but its type is {values.dtype}.")
-    numbers = values.to_numpy(float, na_value=np.nan)
+    numbers = (
+        values.to_numpy() if values.dtype == float else values.to_numpy(float, na_value=np.nan)
+    )
     too_large = np.abs(numbers) > _LARGEST_MAGNITUDE
     if too_large.any():
         raise InputError(

@@ -60,12 +60,12 @@ def as_target(values: Any, n_rows: int, accepts: Accepts | None = None) -> Float
         )
     numbers = as_numbers(target.name, target)
     if not (accepts and accepts.missing_targets):
-        require_complete(target.to_frame())
+        require_complete(target)
     return np.require(numbers, float, ["C", "W"])
 
 
 def as_weights(values: Any, n_rows: int) -> Floats:
-    series = as_series(np.asarray(values), "weights")
+    series = as_series(values, "weights")
     if len(series) != n_rows:
         raise InputError(f"There are {n_rows} rows but {len(series)} weights.")
     weights = as_numbers("weights", series)
@@ -78,9 +78,10 @@ def as_weights(values: Any, n_rows: int) -> Floats:
     return np.require(weights, float, ["C", "W"])
 
 
-def require_complete(table: pd.DataFrame) -> None:
-    missing = table.isna().to_numpy()
-    if missing.any():
+def require_complete(data: pd.DataFrame | pd.Series) -> None:
+    if data.isna().to_numpy().any():
+        table = pd.DataFrame(data)
+        missing = table.isna().to_numpy()
         column = int(np.argmax(missing.any(axis=0)))
         raise MissingValuesError(
             f"Column {table.columns[column]!r} has {missing[:, column].sum()} missing (NaN) "
@@ -99,13 +100,7 @@ class Encoder:
 
     def encode(self, data: Any, *, allow_missing: bool) -> Design:
         """Columns are found by name if both tables have names, and otherwise by position."""
-        table = self._predictors(data)
-        if not allow_missing:
-            require_complete(table)
-        values = np.empty(table.shape)
-        for position, column in enumerate(self.columns):
-            values[:, position] = column.encode(table[column.name])
-        return Design(values, self.columns)
+        return _encoded(self._predictors(data), self.columns, allow_missing)
 
     def _predictors(self, data: Any) -> pd.DataFrame:
         table, names = as_table(data), [column.name for column in self.columns]
@@ -119,6 +114,15 @@ class Encoder:
             if name not in table.columns:
                 raise unknown_name("column", name, list(table.columns))
         return table[names]
+
+
+def _encoded(table: pd.DataFrame, columns: tuple[Column, ...], allow_missing: bool) -> Design:
+    if not allow_missing:
+        require_complete(table)
+    values = np.empty(table.shape)
+    for position, column in enumerate(columns):
+        values[:, position] = column.encode(table[column.name])
+    return Design(values, columns)
 
 
 def is_formula(x: object) -> bool:
@@ -139,5 +143,5 @@ def training_data(x: Any, y: Any, accepts: Accepts) -> tuple[Encoder, Design, Fl
         y = formula.response.evaluate(table).rename(formula.response.name)
     target = as_target(y, len(table), accepts)
     columns = tuple(Column.describing(name, values) for name, values in predictors.items())
-    design = Encoder(columns).encode(predictors, allow_missing=accepts.missing_predictors)
+    design = _encoded(predictors, columns, accepts.missing_predictors)
     return Encoder(columns, formula, isinstance(x, pd.DataFrame | dict)), design, target

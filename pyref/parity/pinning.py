@@ -26,7 +26,7 @@ def with_splits_of(results: Results, study: Study) -> Study:
     def pinned(step: Step) -> Step:
         if isinstance(step, Split):
             return step.model_copy(update={"rows": _positions(results, step.name, "rows").tolist()})
-        if isinstance(step, Train) and step.control.method not in ("none", "oob"):
+        if isinstance(step, Train) and step.control.has_folds:
             index = [rows.tolist() for rows in folds_in(results, step.name)]
             control = step.control.model_copy(update={"index": index})
             return step.model_copy(update={"control": control})

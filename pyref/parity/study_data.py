@@ -62,7 +62,12 @@ def _read_file(sections: Sections) -> Table:
 
 def _columns_used(sections: Sections, headers: list[str]) -> tuple[set[str], set[str]]:
     """Those that the study names in any way, and those that a model needs values of."""
-    named, modelled = set(), set()
+    named, modelled, weights = set(), set(), set()
+    for model, section in sections.models.items():
+        if section.weights is not None:
+            with sections.source.at("models", model, "weights"):
+                require_choice("column", section.weights, headers)
+            weights.add(section.weights)
     for model in sections.models:
         text, key = sections.formula_of(model)
         with sections.source.at(*key):
@@ -72,6 +77,12 @@ def _columns_used(sections: Sections, headers: list[str]) -> tuple[set[str], set
                 require_choice("column", name, headers)
         for variable in (formula.response, *formula.variables):
             modelled.update(variable.sources)
+            if unmeant := weights.intersection(variable.sources).difference(own):
+                raise sections.source.mistake(
+                    key,
+                    f"The dot makes a predictor of the weights, {min(unmeant)!r}. "
+                    "Subtract that column, as in y ~ . - w.",
+                )
         named.update(own)
     if unnamed := sorted(filter(_UNNAMED.fullmatch, modelled - named)):
         raise sections.source.mistake(
@@ -83,7 +94,7 @@ def _columns_used(sections: Sections, headers: list[str]) -> tuple[set[str], set
         with sections.source.at("split", "stratify"):
             require_choice("column", sections.split.stratify, headers)
         modelled.add(sections.split.stratify)
-    return named | modelled, modelled
+    return named | modelled | weights, modelled | weights
 
 
 def _refuse_slips(sections: Sections, column: pd.Series) -> None:

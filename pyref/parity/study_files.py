@@ -62,7 +62,7 @@ class StudyFile:
     @property
     def has_splits(self) -> bool:
         """Whether there is a split, or are folds, that all the models share."""
-        is_tuned = any(isinstance(m, Train) and m.control.method != "none" for m in self.models)
+        is_tuned = any(isinstance(m, Train) and m.control.has_folds for m in self.models)
         return self.splits.holds_rows_out or is_tuned
 
     def place(self, *key: str) -> Place:
@@ -89,12 +89,20 @@ class StudyFile:
         splits = self.splits
         if Key("split", "rows") in results.records:
             splits = replace(splits, training=results.values("split", "rows").astype(np.int64))
-        tuned = [model.name for model in self.models if Key(model.name, "seeds") in results.records]
+        tuned = [
+            model
+            for model in self.models
+            if isinstance(model, Train) and Key(model.name, "folds", "rows") in results.records
+        ]
         if splits.folds or not tuned:
             return splits
-        n_training = len(splits.training)
-        folds = (Fold(rows, all_but(rows, n_training)) for rows in folds_in(results, tuned[0]))
-        return replace(splits, folds=tuple(folds))
+        training = folds_in(results, tuned[0].name)
+        if tuned[0].control.method == "timeslice":  # which holds out the same number each time
+            held_out = results.values(tuned[0].name, "folds", "held out").astype(np.int64)
+            tests = np.split(held_out, len(training))
+        else:
+            tests = [all_but(rows, len(splits.training)) for rows in training]
+        return replace(splits, folds=tuple(map(Fold, training, tests)))
 
 
 def read_study(path: str | PathLike[str]) -> StudyFile:

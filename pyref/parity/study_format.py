@@ -90,10 +90,16 @@ class SplitSection(_Section):
 
 
 class ResamplingSection(_Section):
-    method: Literal["boot", "cv", "repeatedcv", "LOOCV", "LGOCV", "none"] = "boot"
+    method: Literal[
+        "boot", "boot632", "cv", "repeatedcv", "LOOCV", "LGOCV", "timeslice", "oob", "none"
+    ] = "boot"
     number: int | None = _key(_COUNT, ge=1)
     repeats: int | None = _key(_COUNT, ge=1)
     p: float | None = _key(_SHARE, gt=0, lt=1)
+    initial_window: int | None = _key(_COUNT, ge=1)
+    horizon: int | None = _key(_COUNT, ge=1)
+    fixed_window: bool | None = None
+    skip: int | None = _key("Give a whole number, 0 or more.", ge=0)
     search: Literal["grid", "random"] | None = None
     metric: Literal["RMSE", "MAE", "Rsquared"] = "RMSE"
     selection: Literal["best", "oneSE", "tolerance"] | None = None
@@ -104,6 +110,7 @@ class ModelSection(_Section):
     formula: str | None = _key(_FORMULA)
     preprocess: Names | None = _key(_STEPS)
     dummies: bool = True
+    weights: str | None = _key('Name a column, as in weights = "quality".')
     grid: Annotated[dict[str, Values] | None, BeforeValidator(_flattened)] = _key(
         "List numbers for each parameter, as in grid.mtry = [1, 2, 3]."
     )

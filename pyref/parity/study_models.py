@@ -8,12 +8,12 @@ import pandas as pd
 
 from pyref.caret import TrainControl
 from pyref.caret.grids import checked_grid
-from pyref.caret.methods import METHODS
+from pyref.caret.methods import METHODS, require_out_of_bag, require_weights
 from pyref.caret.partitions import all_but
 from pyref.caret.preprocessing import Recipe
 from pyref.core.errors import InputError, require_choice
 from pyref.core.formula import Formula
-from pyref.core.inputs import Accepts, training_data
+from pyref.core.inputs import Accepts, as_weights, training_data
 from pyref.parity.splits import Fold, Splits
 from pyref.parity.study_format import ModelSection, Sections
 from pyref.protocol import Control, NetworkDesign, Networks, SupportVectors, Train
@@ -26,7 +26,7 @@ _OPTIONS = {
     NETWORK: [name for name in NetworkDesign.model_fields if name != "divide_indices"],
     SUPPORT_VECTORS: ["C", "epsilon", "kernel", "gamma", "degree", "coef0", "bias", "tol"],
 }
-_CARET_KEYS = ("preprocess", "dummies", "grid", "tune_length")
+_CARET_KEYS = ("preprocess", "dummies", "weights", "grid", "tune_length")
 
 
 def advice_on_keys() -> dict[str, str]:
@@ -99,12 +99,18 @@ class ModelReader:
 
     def _train(self) -> Train:
         model, method, head = self.model, METHODS[self.model.method], self.sections.head
-        takes_gaps = method.estimator().accepts.missing_predictors and not model.dummies
-        self._formula(allow_missing=takes_gaps)
         steps = head.preprocess if model.preprocess is None else model.preprocess
         owner = () if model.preprocess is None else ("models", self.name)
         with self.sections.source.at(*owner, "preprocess"):
-            Recipe.of(steps, {})
+            imputes = Recipe.of(steps, {}).imputes
+        self._formula(allow_missing=imputes or (method.takes_missing and not model.dummies))
+        if model.weights is not None:
+            with self._at("weights"):
+                require_weights(model.method, method)
+                as_weights(self.table[model.weights], len(self.table))
+        if self.sections.resampling.method == "oob":
+            with self._at("method"):
+                require_out_of_bag(model.method, method)
         if model.grid is not None:
             if model.tune_length is not None:
                 raise self._mistake("Remove it: the grid gives the candidates.", "tune_length")
@@ -124,6 +130,7 @@ class ModelReader:
             tune_grid=model.grid,
             tune_length=model.tune_length,
             metric=self.sections.resampling.metric,
+            weights=model.weights,
             arguments=options,
         )
 
@@ -137,14 +144,18 @@ class ModelReader:
         if resampling.selection:
             settings["selection_function"] = resampling.selection
         unfit = ["p"] * (resampling.method != "LGOCV")
-        for key in unfit + ["number"] * (resampling.method in ("LOOCV", "none")):
+        unfit += ["number"] * (resampling.method in ("LOOCV", "timeslice", "oob", "none"))
+        for key in unfit:
             if key in settings:
                 reason = f"Remove it: the method {resampling.method} does not take it."
                 raise source.mistake(("resampling", key), reason)
         with source.at("resampling"):
             TrainControl(**settings)
+        if resampling.method == "timeslice" and self.sections.split and self.sections.split.train:
+            reason = "timeslice needs the rows in order. Remove [split], or give it a file of rows."
+            raise source.mistake(("split", "train"), reason)
         count = (resampling.number or 0) * (resampling.repeats or 1)
-        if folds and (resampling.method == "none" or count not in (0, len(folds))):
+        if folds and (resampling.method in ("oob", "none") or count not in (0, len(folds))):
             reason = f"It does not describe the {len(folds)} resamples in the file of splits."
             raise source.mistake(("resampling", "number" if count else "method"), reason)
         return Control(**settings, **_given_folds(folds, len(self.splits.training)))

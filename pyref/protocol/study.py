@@ -99,6 +99,10 @@ class Control(_Data):
     selection_function: Literal["best", "oneSE", "tolerance"] | None = None
     pre_proc_options: dict[str, Number | list[float]] | None = None
 
+    @property
+    def has_folds(self) -> bool:
+        return self.method not in ("oob", "none")
+
 
 class Train(_Data):
     """caret's `train`. With the "xy" interface the formula only names the columns."""

@@ -5,7 +5,7 @@ from pyref.caret.methods.record import Method
 from pyref.core.errors import InputError, require_choice
 from pyref.core.families import import_families
 
-__all__ = ["METHODS", "Method", "find_method"]
+__all__ = ["METHODS", "Method", "find_method", "require_out_of_bag", "require_weights"]
 
 METHODS: dict[str, Method] = {
     name: method
@@ -23,3 +23,15 @@ def find_method(name: str, also: tuple[str, ...] = ()) -> Method:
         )
     require_choice("method", name, [*METHODS, *also])
     return METHODS[name]
+
+
+def require_out_of_bag(name: str, method: Method) -> None:
+    if method.oob is None:
+        others = ", ".join(other for other, record in METHODS.items() if record.oob)
+        raise InputError(f"{name} has no out-of-bag scores. These methods do: {others}.")
+
+
+def require_weights(name: str, method: Method) -> None:
+    if not method.takes_weights:
+        others = ", ".join(other for other, record in METHODS.items() if record.takes_weights)
+        raise InputError(f"{name} takes no case weights in pyref. These methods do: {others}.")

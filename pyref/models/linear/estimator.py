@@ -96,7 +96,8 @@ def _least_squares(x: Floats, y: Floats, row_scales: Floats) -> Floats:
 
     rank, coefficients = len(unexplained), np.full(x.shape[1], np.nan)
     if rank:
-        coefficients[kept[:rank]] = solve_triangular(triangle[:rank, :rank], triangle[:rank, -1])
+        upper, effects = triangle[:rank, :rank], triangle[:rank, -1]
+        coefficients[kept[:rank]] = solve_triangular(upper, effects, check_finite=False)
     return coefficients
 
 
