@@ -25,7 +25,14 @@ STACK = WeightedStack([("lm", MODELS[0]), ("rf", MODELS[1])])
 each_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: type(model).__name__)
 
 
-@parametrize_with_checks([*MODELS, STACK, KSVM(random_state=1)])
+def expected_failures(model):
+    reason = "gbm draws its bags by rows, whatever their weights"
+    return {"check_sample_weight_equivalence_on_dense_data": reason} if type(model) is GBM else {}
+
+
+@parametrize_with_checks(
+    [*MODELS, STACK, KSVM(random_state=1)], expected_failed_checks=expected_failures
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 

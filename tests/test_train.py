@@ -246,7 +246,7 @@ def test_a_leaf_without_weight_is_refused(holed):
         ({"method": "ranger"}, "method 'ranger'. The nearest that it has is 'rf'"),
         ({"method": "svmRadialWeights"}, "is 'svmRadial'"),
         ({"method": "gam"}, "is 'earth'"),
-        ({"method": "gmb"}, "Did you mean 'gbm'"),
+        ({"method": "GBM"}, "Did you mean 'gbm'"),
         ({"method": Ridge}, r"such as Ridge\(\), not <class"),
         ({"method": LogisticRegression()}, "scikit-learn regressor"),
         ({"method": Ridge(), "tune_grid": {"alhpa": 1}}, "Did you mean 'alpha'"),
@@ -297,6 +297,17 @@ def test_refusals(soil, keywords, message):
 def test_refused_controls(keywords, message):
     with pytest.raises(InputError, match=message):
         TrainControl(**keywords)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_result_of_any_method_can_be_pickled(soil, method):
+    found = replace(fit(soil), method=method, record=METHODS[method])
+    assert pickle.loads(pickle.dumps(found)).record is METHODS[method]
+
+
+def test_out_of_bag_scores_lack_mae(soil):
+    with pytest.raises(InputError, match="out-of-bag metric 'MAE'"):
+        fit(soil, "rf", control=TrainControl("oob"), metric="MAE", ntree=5)
 
 
 def test_a_suggestion_falls_back_on_what_is_there():

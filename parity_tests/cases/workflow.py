@@ -31,6 +31,7 @@ def _resampling():
         {"control": Control(**blended, save_predictions="all")},
         {"control": Control(**blended, return_resamp="all", selection_function="oneSE"), **_GBM},
         {"control": Control(**blended, seeds=[[1, 2], [3, 4], [5, 6], [7, 8], [9]]), **_RF},
+        {"control": Control(method="oob"), "metric": "Rsquared", "pre_process": ["scale"], **_RF},
         {"control": Control(**slices, skip=5, save_predictions="final")},
         {"control": Control(**slices, horizon=8, skip=9, fixed_window=False), **_GBM},
         {"control": Control(**_FOLDS, prediction_bounds=[-5.0, 6.5], save_predictions="all")},
@@ -62,6 +63,7 @@ def _gaps():
         {"na_action": "omit", **_GBM},
         {"na_action": "pass", **_GBM},
         {"interface": "xy", **_GBM},
+        {"pre_process": ["medianImpute", "nzv"], "method": "lm"},
     ]
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pyref.caret.control import TrainControl
 from pyref.caret.evaluation import predictions_of
-from pyref.caret.methods import Method
+from pyref.caret.methods import METHODS, Method
 from pyref.caret.preprocessing import Preprocessor
 from pyref.caret.resampling import Resample
 from pyref.core.arrays import Floats, Ints
@@ -75,6 +75,14 @@ class TrainResult:
         prepared = self.pre_process.apply(design) if self.pre_process else design
         bounds = self.control.bounds_for(self.target)
         return np.clip(predictions_of(self.final_model, prepared)[0], *bounds)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A registered record is pickled by its name, since it may hold local functions."""
+        is_registered = self.record is METHODS.get(self.method)
+        return vars(self) | {"record": None if is_registered else self.record}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, record=state.get("record") or METHODS[state["method"]])
 
     def __repr__(self) -> str:
         chosen = ", ".join(f"{name} = {value}" for name, value in self.best_tune.items())

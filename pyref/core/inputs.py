@@ -65,7 +65,7 @@ def as_target(values: Any, n_rows: int, accepts: Accepts | None = None) -> Float
 
 
 def as_weights(values: Any, n_rows: int) -> Floats:
-    series = as_series(values, "weights")
+    series = as_series(values if isinstance(values, pd.Series) else np.asarray(values), "weights")
     if len(series) != n_rows:
         raise InputError(f"There are {n_rows} rows but {len(series)} weights.")
     weights = as_numbers("weights", series)

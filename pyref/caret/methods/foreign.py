@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -43,8 +44,8 @@ class ForeignMethod(Method):
             estimator=ForeignRegressor,
             parameters=tuple(grid.columns),
             simplest_first=(),
-            grid=lambda *_: grid,
-            random_grid=lambda *_: grid,
+            grid=partial(_given, grid),
+            random_grid=partial(_given, grid),
             prototype=estimator,
         )
 
@@ -81,6 +82,10 @@ class ForeignMethod(Method):
             seed = int(rng.sample(INTEGER_MAX, 1)[0]) if seed is None else abs(seed)
             model.set_params(**dict.fromkeys(unset, seed))
         return ForeignRegressor(model)
+
+
+def _given(grid: pd.DataFrame, *_: object) -> pd.DataFrame:
+    return grid
 
 
 def _candidates(given: Grid) -> pd.DataFrame:

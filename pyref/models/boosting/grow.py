@@ -30,6 +30,9 @@ from pyref.models.trees import (
     side_of_level,
 )
 
+# The mean weight is 1. gbm divides by such a remainder, and its predictions can then run away.
+_WEIGHT_LEFT_BY_ROUNDING = 1e-13
+
 _NODE = np.dtype(
     [
         ("size", np.int64),
@@ -195,7 +198,7 @@ def _list_child(index: int, child_index: int, work: Workspace) -> None:
 
 @inline
 def _set_values(n_nodes: int, settings: Settings, trees: Trees, root: int, work: Workspace) -> None:
-    """Give each leaf its shrunken mean residual.
+    """Give each leaf its shrunken mean residual, or NaN if its rows have no weight.
 
     A missing branch with too few rows takes the weighted mean of the other two.
     """
@@ -203,7 +206,8 @@ def _set_values(n_nodes: int, settings: Settings, trees: Trees, root: int, work:
     for index in range(n_nodes - 1, -1, -1):
         child = trees.child[root + index] - root
         if child == index:
-            values[index] = nodes[index].total / nodes[index].weight  # NaN is replaced below
+            has_weight = nodes[index].weight > _WEIGHT_LEFT_BY_ROUNDING * settings.bag_size
+            values[index] = nodes[index].total / nodes[index].weight if has_weight else np.nan
             continue
         left, right, missing = child + LEFT, child + RIGHT, child + MISSING
         total = nodes[left].weight * values[left] + nodes[right].weight * values[right]
