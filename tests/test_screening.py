@@ -63,6 +63,10 @@ def test_no_large_correlation_is_left(seed, cutoff, exact):
     assert np.abs(np.triu(matrix[np.ix_(kept, kept)], 1)).max() <= cutoff
 
 
+def test_the_quick_search_takes_a_single_column():
+    assert find_correlation([[1.0]], exact=False).tolist() == []
+
+
 @given(SEEDS, st.integers(1, 9))
 def test_removing_linear_combinations_keeps_the_rank(seed, n_rows):
     source = np.random.default_rng(seed)

@@ -115,9 +115,9 @@ def find_correlation(
 def too_correlated(
     correlations: Floats, names: list[str], cutoff: float, exact: bool | None = None
 ) -> Ints:
-    if len(names) < 2:
-        raise InputError("Filtering by correlation needs at least two numeric columns.")
     one_by_one = len(names) < _EXACT_BELOW if exact is None else exact
+    if one_by_one and len(names) < 2:
+        raise InputError("Filtering by correlation needs at least two numeric columns.")
     return (_one_by_one if one_by_one else _all_at_once)(np.abs(correlations), names, cutoff)
 
 
