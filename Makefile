@@ -4,6 +4,7 @@ VENV := scripts/with-venv
 HAS_CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 # With no conda tool, the tests run on whatever engines the system has, and list what they left out.
 TESTING := $(if $(HAS_CONDA),$(ENGINES),$(VENV) --test)
+PYTEST := python -m pytest --numprocesses 2 --dist worksteal
 export PYTHON
 
 .PHONY: demo test test-full lint benchmark references
@@ -12,10 +13,10 @@ demo:
 	$(VENV) pyref demo
 
 test:
-	$(TESTING) python -m pytest
+	$(TESTING) $(PYTEST)
 
 test-full:
-	PYREF_STRICT=1 $(TESTING) python -m pytest --full
+	PYREF_STRICT=1 $(TESTING) $(PYTEST) --full
 
 lint:
 	$(TESTING) ruff check

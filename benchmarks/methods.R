@@ -4,6 +4,7 @@ given <- commandArgs(trailingOnly = TRUE)
 method <- given[1]
 jobs <- jsonlite::fromJSON(given[3])
 source("rbridge/R/xgboost.R")
+source("rbridge/R/cubist.R")
 suppressMessages(library(caret))
 
 tune <- function(n_rows, folds, tune_length = 3, ...) {
@@ -11,7 +12,7 @@ tune <- function(n_rows, folds, tune_length = 3, ...) {
   table <- setNames(as.data.frame(matrix(values, n_rows, byrow = TRUE)), c(paste0("x", 0:7), "y"))
   quiet <- switch(method, gbm = list(verbose = FALSE), nnet = , avNNet = list(trace = FALSE))
   arguments <- c(quiet, list(
-    y ~ ., data = table, method = if (startsWith(method, "xgb")) working_method(method) else method,
+    y ~ ., data = table, method = switch(method, cubist = repeatable_cubist(), xgbTree = , xgbLinear = working_method(method), method),
     tuneLength = tune_length, trControl = trainControl("cv", folds), ...
   ))
   set.seed(1)

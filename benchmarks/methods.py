@@ -17,8 +17,9 @@ from pyref.protocol import open_engine
 
 METHOD = """`train` on one core, warm, on a synthetic table of 8 inputs that no kernel was tuned on.
 The small job is 10-fold cross-validation of caret's default grid, and the large one 2-fold. Slow
-methods get a shorter grid or fewer trees, the same on both sides: see `benchmarks/methods.py`. A time
-is reported only if the two tables of RMSE agree. Memory is each process's peak, start-up included."""
+methods get a shorter grid or fewer trees, the same on both sides: see `benchmarks/methods.py`.
+A time is reported only if the two tables of RMSE agree. Memory is each process's peak, start-up
+included."""
 
 _SMALL, _LARGE = 200, 20_000
 _FOLDS = {_SMALL: 10, _LARGE: 2}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from parity_tests import methods_page
 from parity_tests.cases import CASES
 from parity_tests.cases.caret import random_models
 from pyref.caret.methods import METHODS
@@ -23,18 +24,24 @@ def assert_agreement(ours, theirs):
     for check in comparison.checks:
         if check.stage in IN_TARGET_UNITS and check.level is not Level.SAME_OPTIMUM:
             assert check.largest_difference <= 1e-9, check
+    return comparison
 
 
 @pytest.fixture(scope="module", params=CASES, ids=lambda case: case.name)
 def run(request, python_engine, if_available):
     with if_available():
         table = request.param.load_table(lambda: request.getfixturevalue("r_engine"))
-    return request.param, table, python_engine.run(request.param.study, table)
+        results = python_engine.run(request.param.study, table)
+    return request.param, table, results
 
 
 def test_against_the_stored_reference(run):
     case, _, results = run
-    assert_agreement(results, read_reference(case.reference_path, case.study))
+    comparison = assert_agreement(results, read_reference(case.reference_path, case.study))
+    held = {c.key.step: c.level for c in comparison.checks if c.stage is Stage.PREDICTION}
+    for step in case.study.steps:
+        if isinstance(step, Train):
+            assert held[step.name] == METHODS[step.method].level
 
 
 def test_against_the_live_engine(run, request):
@@ -47,6 +54,10 @@ def test_against_the_live_engine(run, request):
 def test_every_method_has_a_case(method):
     steps = [step for case in CASES for step in case.study.steps]
     assert any(isinstance(step, Train) and step.method == method for step in steps)
+
+
+def test_the_manual_lists_the_methods_as_they_are():
+    assert methods_page.PAGE.read_text(encoding="utf-8") == methods_page.rewritten()
 
 
 @pytest.mark.parametrize(

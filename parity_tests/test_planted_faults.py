@@ -205,7 +205,7 @@ FAULTS = {
     "no strata": (setting("split", stratify_by=None), "split", "split", None),
     "a row lost": (spoil(caret, "create_data_partition", lambda r: r[1:]), "split", "split", None),
     "folds from 1": (
-        spoil(descriptions, "describe_folds", from_one),
+        spoil(descriptions.tuning, "describe_folds", from_one),
         "lm",
         "folds",
         Cause.INDEX_BASE,

@@ -7,7 +7,6 @@ import pytest
 
 from pyref.caret import TrainControl, train
 from pyref.caret.display import formatted
-from pyref.caret.printing import train_text
 
 CV = 'trControl = trainControl("cv", 3)'
 FOLDS = TrainControl("cv", number=3)
@@ -88,9 +87,7 @@ def printed_by_r(r_engine):
 def test_a_fit_prints_as_in_r(call, printed_by_r, r_engine):
     fit = train(FORMULA, r_engine.dataset("mtcars", "datasets"), **CALLS[call], rng=1)
     # caret loses the plural when the count is padded.
-    assert (
-        train_text(fit).split() == printed_by_r[call].replace("predictor\n", "predictors ").split()
-    )
+    assert str(fit).split() == printed_by_r[call].replace("predictor\n", "predictors ").split()
 
 
 def test_numbers_are_formatted_as_in_r(r_engine):

@@ -221,3 +221,13 @@ def test_an_interruption_leaves_no_process_and_no_file(r_engine, tmp_path, endin
     _, alive = psutil.wait_procs([command, *started], timeout=10)
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
     assert sorted(path.name for path in tmp_path.rglob("*")) == [".temporary", "fit.R"]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"), [("every_method.R", 61), ("preparing.R", 61), ("ensembles.R", 42)]
+)
+def test_the_rest_of_carets_workflow_agrees(verified, name, count):
+    found = verified(SCRIPTS / name)
+    faults = [f"{f.place}: {f.detail}" for f in found.findings if f.verdict != "agrees"]
+    assert (faults, found.error) == ([], None)
+    assert found.tally == {Verdict.AGREES: count}

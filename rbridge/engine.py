@@ -63,19 +63,19 @@ class REngine(Engine):
         with hosting(self.label, script) as host:
             command = recorder_command(host, script)
             self._call("open_recording", str(host.folder))
-            yield host.run(command, self._calls(host, versions, is_use=False), self.deadline)
+            yield host.run(command, self._calls(host, versions, depth=1), self.deadline)
 
-    def _calls(self, host: Host, versions: dict[str, str], *, is_use: bool) -> Iterator[Call]:
+    def _calls(self, host: Host, versions: dict[str, str], depth: int) -> Iterator[Call]:
         def outcome() -> Results:
-            return _filled(Results(self.label, versions, ""), self._call("call_outcome", is_use))
+            return _filled(Results(self.label, versions, ""), self._call("call_outcome", depth))
 
-        while call := self._call("next_call", is_use):
+        while call := self._call("next_call", depth):
             yield Call(
                 host.place(call["file"], int(call["line"])),
                 call["name"],
                 call.get("inputs", {}),
                 call.get("obstacle", outcome),
-                () if is_use else self._calls(host, versions, is_use=True),
+                self._calls(host, versions, depth + 1) if call["has_uses"] else (),
             )
 
     def dataset(self, name: str, package: str) -> pd.DataFrame:
@@ -95,7 +95,10 @@ class REngine(Engine):
 
 def _filled(results: Results, records: list[tuple[Any, ...]]) -> Results:
     for *key, values in records:
-        results.add(Key(*key), values)
+        if key[1] != "note":
+            results.add(Key(*key), values)
+        elif values.item() not in results.notes:
+            results.notes.append(values.item())
     return results
 
 

@@ -34,13 +34,13 @@ def open_recording(folder: str) -> None:
     _R["reader"] = _R["open_recording"](folder)
 
 
-def next_call(is_use: bool) -> Any:
-    """The next call in the recording or, with `is_use`, the next prediction of the latest one."""
-    return from_r(_R["next_use" if is_use else "next_call"](_R["reader"]))
+def next_call(depth: int) -> Any:
+    """At depth 1, the script's next call. Deeper, the next use of the latest call one level up."""
+    return from_r(_R["next_call"](_R["reader"], depth))
 
 
-def call_outcome(is_use: bool) -> list[tuple[Any, ...]]:
-    return _plain(_R["call_outcome"](_R["reader"], is_use))
+def call_outcome(depth: int) -> list[tuple[Any, ...]]:
+    return _plain(_R["call_outcome"](_R["reader"], depth))
 
 
 def _plain(records: Any) -> list[tuple[Any, ...]]:

@@ -13,7 +13,6 @@ from pyref.caret.comparing import resamples
 from pyref.caret.display import formatted
 from pyref.caret.lists import caret_list
 from pyref.caret.plotting import plot_importance, plot_tuning
-from pyref.caret.printing import train_html, train_text
 from pyref.caret.stacks import caret_ensemble
 from pyref.core.errors import InputError
 
@@ -40,7 +39,7 @@ def page_of(html):
 
 
 def chosen_cells(fit):
-    (row,) = page_of(train_html(fit)).findall(".//tr[@title='Chosen']")
+    (row,) = page_of(fit._repr_html_()).findall(".//tr[@title='Chosen']")
     return [cell.text for cell in row]
 
 
@@ -58,7 +57,7 @@ def test_the_notebook_table_marks_the_chosen_row(boosted):
     best = boosted.results.loc[boosted.results["RMSE"].idxmin()]
     shown = best[["shrinkage", "interaction.depth", "n.trees", "RMSE", "Rsquared", "MAE"]]
     assert list(map(float, chosen_cells(boosted))) == pytest.approx(list(shown))
-    assert "'n.minobsinnode' was held constant at a value of 3" in train_html(boosted).replace(
+    assert "'n.minobsinnode' was held constant at a value of 3" in boosted._repr_html_().replace(
         "&#x27;", "'"
     )
 
@@ -77,7 +76,7 @@ def test_parameters_of_any_type_are_printed_and_plotted(soil):
     fit = train("Cu ~ .", soil, DecisionTreeRegressor(), control=FOLDS, tune_grid=grid, rng=1)
     best = fit.results["RMSE"].min()
     assert float(chosen_cells(fit)[2]) == pytest.approx(best)
-    assert f"splitter = {fit.best_tune['splitter']}." in train_text(fit)
+    assert f"splitter = {fit.best_tune['splitter']}." in str(fit)
     figure = plot_tuning(fit)
     assert [y for _, y in ringed(figure)] == [best]
     labels = [label.get_text() for label in figure.axes[0].get_xticklabels()]

@@ -49,9 +49,10 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
-def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
+def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch, if_available):
     monkeypatch.chdir(tmp_path)
     text = page.read_text(encoding="utf-8")
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists(), link
-    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+    with if_available():
+        exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})

@@ -37,7 +37,7 @@ CASES = [
     Case("importance-boston", "boston", study("medv ~ .", ["lm", "earth", "pls", "knn"])),
     Case("importance-mtcars", "mtcars", study("mpg ~ .")),
     Case("importance-tied", tables.tied, study("y ~ .", [*OWN_MEASURE, "knn"])),
-    Case("importance-factors", tables.factors, study("y ~ .", OWN_MEASURE)),
+    Case("importance-factors", tables.factors, study("y ~ .", [*OWN_MEASURE, "knn"])),
     Case("importance-factors-xy", tables.factors, study("y ~ .", ["pcr"], interface="xy")),
     Case("importance-one-factor", one_factor, study("y ~ .", ["knn"])),
     Case("importance-weights", tables.terms, study("y ~ . - k", ["lm", "gbm"], weights="k")),

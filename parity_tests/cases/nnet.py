@@ -55,8 +55,6 @@ TUNINGS = {
 
 
 def study(formula, seed, tunings, fits=FITS, ranked=("nnet", "avNNet"), **shared):
-    if " - " in formula:  # for avNNet, caret's filter also lists the column that is left out
-        ranked = ["nnet"]
     steps = [
         Fit(name=f"{method} {i}", formula=formula, method=method, arguments=own)
         for i, (method, own) in enumerate(fits)

@@ -37,7 +37,7 @@ def given(method, **own):
 
 
 def at_random(method):
-    return default(method, control=RANDOM, importance=method == "glmnet")
+    return default(method, control=RANDOM)
 
 
 def study(seed, formula, tunings, fits=(), **shared):
@@ -133,7 +133,7 @@ CASES = [
         study(
             69,
             "y ~ depth + grade",
-            [default("glm", interface="xy", importance=False), *map(at_random, GIVEN_GRIDS)],
+            [default("glm", interface="xy"), *map(at_random, GIVEN_GRIDS)],
             na_action="omit",
         ),
     ),
@@ -146,7 +146,7 @@ CASES = [
             [
                 default("glm", arguments=FAMILIES[0]),
                 default("glmnet"),
-                default("enet", importance=False),
+                default("enet"),
             ],
             [*direct("glm", FAMILIES[0]), *PENALISED_FITS[::2]],
         ),

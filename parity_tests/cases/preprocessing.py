@@ -106,4 +106,19 @@ CASES = [
         recipes=[steps("knnImpute"), steps("nzv", "medianImpute", "pca")],
         formula="y ~ depth + soil + grade",
     ),
+    preprocessed(
+        "options",
+        tables.smooth,
+        [{"method": "earth"}],
+        recipes=[steps("YeoJohnson", "pca", thresh=0.6), steps("pca", pca_comp=3)],
+    ),
+    preprocessed(
+        "more-options",
+        gapped,
+        [_XY_FOREST],
+        recipes=[
+            steps("nzv", "knnImpute", freq_cut=1.05, unique_cut=6),
+            steps("YeoJohnson", "medianImpute", num_unique=7),
+        ],
+    ),
 ]

@@ -95,7 +95,7 @@ def random_trees(seed):
     return table, Study(seed=seed, steps=steps)
 
 
-DUMMIES = ["default", "given depths", "out of bag"]
+DUMMIES = ["default", "bag", "given depths", "out of bag"]
 CASES = [
     Case("rpart-turkish", tables.turkish, tree_study("Cu ~ .", 51, TUNINGS)),
     Case("rpart-finnish", read_finnish, tree_study("su ~ . - site", 52, ["random", "depths"])),

@@ -113,11 +113,18 @@ def resamples(fits: Mapping[str, TrainResult] | Sequence[TrainResult]) -> Resamp
                 f"{fault}. Train them from the same seed, or with one TrainControl(index=...)."
             )
 
+    return paired_scores(tables)
+
+
+def paired_scores(tables: Mapping[str, pd.DataFrame]) -> Resamples:
+    """From each model's scores, with a row for each resample."""
     every = {metric for table in tables.values() for metric in table}
     shared = {metric for metric in every if all(metric in table for table in tables.values())}
     if not shared:
         raise InputError("The fits have no metric in common.")
-    rows = pd.Index(sorted(tables[first].index, key=dictionary_order), name="Resample")
+    rows = pd.Index(
+        sorted(next(iter(tables.values())).index, key=dictionary_order), name="Resample"
+    )
     return Resamples(
         {
             metric: pd.DataFrame({name: table[metric] for name, table in tables.items()}, rows)

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from pyref.caret.chosen import is_chosen, varying_parameters
-from pyref.caret.display import Block, Table, as_html, as_text, cells, formatted
+from pyref.caret.display import Block, Table, cells, formatted
 from pyref.caret.grids import order_by
 from pyref.caret.methods.record import NO_PARAMETER
 
@@ -26,14 +26,6 @@ _STEP_NAMES = {
     "knnImpute": "nearest neighbor imputation",
     "medianImpute": "median imputation",
 }
-
-
-def train_text(fit: "TrainResult") -> str:
-    return as_text(train_blocks(fit))
-
-
-def train_html(fit: "TrainResult") -> str:
-    return as_html(train_blocks(fit))
 
 
 def train_blocks(fit: "TrainResult") -> list[Block]:

@@ -1,24 +1,30 @@
 """What `train` returns."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from pyref.caret.control import TrainControl
+from pyref.caret.display import Block, Shown
 from pyref.caret.evaluation import predictions_of
 from pyref.caret.methods import METHODS, Method
+from pyref.caret.plotting import plot_tuning
 from pyref.caret.preprocessing import Preprocessor
+from pyref.caret.printing import train_blocks
 from pyref.caret.resampling import Resample
 from pyref.core.arrays import Floats, Ints
 from pyref.core.contrasts import model_matrix
 from pyref.core.design import Design
 from pyref.core.inputs import Encoder
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 @dataclass(frozen=True, repr=False, eq=False)
-class TrainResult:
+class TrainResult(Shown):
     """A tuned model. The tables keep caret's column names."""
 
     method: str
@@ -84,18 +90,12 @@ class TrainResult:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, record=state.get("record") or METHODS[state["method"]])
 
-    def __repr__(self) -> str:
-        chosen = ", ".join(f"{name} = {value}" for name, value in self.best_tune.items())
-        heading = f"{self.record.label}, {len(self.final_model.columns_)} predictor(s)"
-        if self.pre_process:
-            heading += f"\nPre-processing: {', '.join(self.pre_process.method)}"
-        if self.control.method == "none":
-            return f"{heading}\nNo resampling: {chosen}"
-        return (
-            f"{heading}\nResampling: {self.control.method}, {len(self.resamples)} resample(s)\n\n"
-            f"{self.results.to_string(index=False, max_rows=40)}\n\n"
-            f"Chosen by {self.metric} ({self.control.selection_function}): {chosen}"
-        )
+    def plot(self, metric: str | None = None) -> "Figure":
+        """Each candidate's score, as caret's `plot` shows it."""
+        return plot_tuning(self, metric)
+
+    def _blocks(self) -> list[Block]:
+        return train_blocks(self)
 
 
 def as_trained(design: Design, encoder: Encoder) -> Design:

@@ -16,10 +16,14 @@ _NO_COUNTERPART = {
 }
 
 
+def python_spelling(name: str) -> str:
+    return _IRREGULAR.get(name) or re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", name).lower()
+
+
 def require_keyword(name: str, known: Collection[str]) -> None:
     if name in known:
         return
-    keyword = _IRREGULAR.get(name) or re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", name).lower()
+    keyword = python_spelling(name)
     if keyword in _NO_COUNTERPART:
         raise InputError(f"Remove the argument {name}: {_NO_COUNTERPART[keyword]}.")
     raise unknown_name("argument", name, known, keyword if keyword in known else None)

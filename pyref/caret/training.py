@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -20,7 +19,6 @@ from pyref.caret.resampling import draw_resamples, draw_seeds, fitted_resamples
 from pyref.caret.result import TrainResult, as_trained
 from pyref.caret.scores import Scores, choose
 from pyref.caret.summaries import Summary
-from pyref.caret.transforms import Options
 from pyref.core.design import Design
 from pyref.core.errors import InputError, require_choice
 from pyref.core.inputs import is_formula
@@ -77,6 +75,7 @@ def train(
     if weights is not None:
         require_weights(name, model)
     recipe = Recipe.of(() if pre_process is None else pre_process, control.pre_proc_options or {})
+    recipe = recipe.for_formula() if is_formula(x) else recipe
     takes_missing, imputes = model.takes_missing, recipe.imputes
     na_action = settled_action(na_action, x, takes_missing, imputes)
     encoder, design, target, weights, omitted = read_rows(
@@ -177,7 +176,7 @@ def _candidates(
 
 
 def _for_grid(problem: Problem) -> Design:
-    """caret preprocesses before making a grid of several parameters only, and omits the options."""
+    """caret preprocesses before making a grid of several parameters only."""
     if len(problem.method.parameters) == 1:
         return problem.design
-    return replace(problem.recipe, options=Options()).learn(problem.design)[1]
+    return problem.recipe.for_grid().learn(problem.design)[1]

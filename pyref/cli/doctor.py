@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pyref.core.errors import PyrefError, require_extra
 
 _ENGINE_DEADLINE = 60
-_EXTRAS = {"gp": "pyoperon", "torch": "torch"}
+_EXTRAS = {"cubist": "cubist", "gp": "pyoperon", "torch": "torch", "xgboost": "xgboost"}
 
 
 def doctor() -> None:

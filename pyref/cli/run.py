@@ -49,7 +49,7 @@ def run(
     ):
         results = runner.run(file.study_for(runner), file.table, partial(show, runner.label))
     warned = dict.fromkeys(str(warning.message) for warning in caught or [])
-    notes = [*(note.text for note in file.notes), *warned]
+    notes = [*(note.text for note in file.notes), *results.notes, *warned]
     study_run.write_run(file, results, notes, out)
     if export_splits:
         write_atomically(export_splits, splits_csv(file.splits_in(results)))

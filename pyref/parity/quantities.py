@@ -79,7 +79,7 @@ _RULES = {
     "values": Rule(Stage.VALUES, "own"),
 }
 QUANTITIES = tuple(_RULES)
-R_SQUARED_NAMES = ("Rsquared", "RsquaredSD", "R2")
+R_SQUARED_NAMES = ("Rsquared", "RsquaredSD", "RsquaredApparent", "R2")
 
 
 def place_in_step(key: Key) -> int:
@@ -89,4 +89,5 @@ def place_in_step(key: Key) -> int:
 
 def rule_for(key: Key) -> Rule:
     rule = _RULES[key.quantity]
-    return rule._replace(scale="one") if rule.scale and key.part in R_SQUARED_NAMES else rule
+    is_r_squared = key.part.rpartition("~")[2] in R_SQUARED_NAMES  # a member's is rf~Rsquared
+    return rule._replace(scale="one") if rule.scale and is_r_squared else rule

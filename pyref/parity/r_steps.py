@@ -172,7 +172,8 @@ class _Run:
         predicted = fit.predict(formula.frame(self.test) if is_xy else self.test)
         description = self._scored(step.name, predicted, formula.response, fit)
         if step.importance:
-            description.setdefault("statistics", {})["varImp"] = describe_importance(fit)
+            importance = describe_importance(fit, scale=False, data=self.training)
+            description.setdefault("statistics", {})["varImp"] = importance
         self.models[step.name].tuning = fit.best_tune
         if fit.pred is not None:
             by_row = fit.pred.groupby("rowIndex")["pred"].agg(lambda row: row.to_numpy().mean())

@@ -4,7 +4,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pyref.core.errors import InputError, PyrefWarning
+from pyref.core.errors import EngineError, InputError, MissingExtraError, PyrefWarning
+from pyref.parity.comparison import Comparison
 from pyref.parity.diagnosis import diagnose
 from pyref.parity.verification import Verification
 from pyref.protocol import Engine, Results
@@ -29,21 +30,13 @@ def replay_script(
     verification: Verification,
     progress: StepProgress | None = None,
 ) -> None:
-    def check(call: Call, model: Any) -> Any:
+    def check(call: Call, model: Any, obstacle: str = "") -> None:
         if progress:
             progress(f"replaying {call.function} at {call.place}", 0.0)
-        try:
-            if isinstance(call.outcome, str):
-                raise InputError(call.outcome)
-            with warnings.catch_warnings(action="ignore", category=PyrefWarning):
-                ours = replay(call, model)
-        except InputError as error:
-            verification.add(call.place, call.function, str(error))
-            return None
-        # The recorded stream names its sampler, so a rerun has no other to try.
-        found = diagnose(ours.results, call.outcome(), rerun=lambda _: replay(call, model).results)
-        verification.add(call.place, call.function, found)
-        return ours.model
+        outcome, fitted = (obstacle, None) if obstacle else _replayed(call, model, replay)
+        verification.add(call.place, call.function, outcome)
+        for use in call.uses:
+            check(use, fitted, "" if fitted else f"Its model, from {call.place}, was not checked.")
 
     if progress:
         progress(f"running {script.path.name} in {engine.label}", 0.0)
@@ -51,10 +44,21 @@ def replay_script(
         verification.notes += recording.notes
         verification.error, verification.output = recording.error, recording.output
         for call in recording.calls:
-            model = check(call, None)
-            for use in call.uses:
-                if model is None:
-                    reason = f"Its model, from {call.place}, was not checked."
-                    verification.add(use.place, use.function, reason)
-                else:
-                    check(use, model)
+            check(call, None)
+
+
+def _replayed(call: Call, model: Any, replay: Replay) -> tuple[Comparison | str, Any]:
+    if isinstance(call.outcome, str):
+        return call.outcome, None
+    try:
+        with warnings.catch_warnings(action="ignore", category=PyrefWarning):
+            ours = replay(call, model)
+    except (InputError, MissingExtraError) as error:
+        return str(error), None
+    try:
+        theirs = call.outcome()
+    except EngineError as error:
+        return str(error), None
+    # The recorded stream names its sampler, so a rerun has no other to try.
+    found = diagnose(ours.results, theirs, rerun=lambda _: replay(call, model).results)
+    return found, ours.model

@@ -14,6 +14,7 @@ from pyref.parity.study_models import Model
 from pyref.parity.verification import Verification
 from pyref.protocol import Engine, Results, Study
 from pyref.protocol.engine import StepProgress
+from pyref.protocol.scripts import Note
 from pyref.random.r import SampleKind
 
 
@@ -63,9 +64,12 @@ def _verify_model(
             return run(python, study.model_copy(update={"sample_kind": kind or study.sample_kind}))
 
         try:
-            return diagnose(ours, run(other, study), rerun=rerun)
+            theirs = run(other, study)
         except EngineError as error:
             return str(error)
+        notes = (Note(place, text) for text in theirs.notes)
+        verification.notes += [note for note in notes if note not in verification.notes]
+        return diagnose(ours, theirs, rerun=rerun)
 
     try:
         study = file.study_for(other, model)

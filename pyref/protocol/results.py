@@ -44,6 +44,8 @@ class Results:
     study_digest: str
     platform: str = f"{platform.system()} {platform.machine()}"
     records: dict[Key, NDArray[Any] | Digest] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """What a report should say of the run, such as that a method had to be mended."""
     axes: dict[Key, dict[str, Sequence[Any]]] = field(default_factory=dict)
     """For messages: the labels along each axis of a record, the slowest axis first."""
     aside: dict[Key, NDArray[Any]] = field(default_factory=dict)

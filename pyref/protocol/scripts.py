@@ -64,7 +64,7 @@ class Call:
     outcome: Callable[[], Results] | str = "pyref does not have this function."
     """Gives what the call returned. Text says instead why it cannot be checked."""
     uses: Iterable["Call"] = ()
-    """The later predictions of the model that it fitted."""
+    """The later calls on the model that it fitted, such as predictions."""
 
 
 @dataclass(frozen=True)

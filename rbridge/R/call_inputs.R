@@ -1,13 +1,17 @@
 # The inputs of a recorded call as plain values: tables, vectors, and arguments under their full names.
 
-call_inputs <- function(call) {
-  arguments <- if (is.null(call[["data"]])) call$arguments else c(list(x = NULL, y = NULL), call$arguments)
-  inputs <- list(stream = as.double(call$stream), resumed = as.double(call[["resumed"]]))
-  inputs$compares_stream <- !is.null(call[["stream_after"]])
-  if (is.null(call[["uses"]]) && !call$name %in% c("lm", "ksvm", "randomForest")) {
-    return(c(inputs, list(arguments = arguments)))
+call_inputs <- function(call, parent) {
+  if (!is.null(call[["kind"]]) && is.null(parent)) {
+    stop("Its ", call$kind, " model did not come from a call that can be checked.")
   }
-  arguments <- with_full_names(call$name, arguments)
+  if (is.null(call[["result"]]) && is.null(call[["stream"]])) stop("pyref does not have ", call$name, ".")
+  read <- family_function("inputs_of_", call$name, function(call, parent) list(arguments = call$arguments))
+  stream <- list(stream = as.double(call[["stream"]]), resumed = as.double(call[["resumed"]]))
+  c(stream, compares_stream = !is.null(call[["stream_after"]]), read(call, parent))
+}
+
+inputs_of_train <- function(call, parent) {
+  arguments <- with_full_names(call)
   if (!identical(unname(call$contrasts), c("contr.treatment", "contr.poly"))) {
     stop("The script changed options(contrasts), and pyref has only R's default ones.")
   }
@@ -15,16 +19,22 @@ call_inputs <- function(call) {
   if (is.list(data$y) || is.matrix(data$y)) data$y <- if (NCOL(data$y) == 1) as.data.frame(data$y)[[1]]
   if (!is.numeric(data$y)) stop("pyref does regression only, on one numeric target.")
   data$y <- as.double(data$y)
+  arguments$preProcess <- steps_taken(arguments[["preProcess"]], arguments[["x"]])
   arguments <- c(arguments[!names(arguments) %in% c("x", "y")], data[["extras"]])
-  c(inputs, data[names(data) != "extras"], list(arguments = settled_arguments(call, arguments)))
+  c(data[names(data) != "extras"], list(arguments = settled_arguments(call, arguments)))
 }
 
-with_full_names <- function(name, arguments) {
-  definition <- switch(name,
+inputs_of_lm <- inputs_of_randomForest <- inputs_of_gbm <- inputs_of_gbm.fit <- inputs_of_train
+inputs_of_earth <- inputs_of_ksvm <- inputs_of_caretList <- inputs_of_train
+
+with_full_names <- function(call) {
+  arguments <- c(if (!is.null(call[["data"]])) list(x = NULL, y = NULL), call$arguments)
+  definition <- switch(call$name,
     train = utils::getS3method("train", "default", envir = asNamespace("caret")),
     randomForest = utils::getS3method("randomForest", "default", envir = asNamespace("randomForest")),
     earth = utils::getS3method("earth", "default", envir = asNamespace("earth")),
-    ksvm = function(x, y, ...) NULL
+    ksvm = ,
+    caretList = function(x, y, ...) NULL
   )
   if (is.null(definition)) arguments else matched(definition, arguments)
 }
@@ -34,10 +44,9 @@ matched <- function(definition, arguments) as.list(match.call(definition, as.cal
 # Arguments that can be given in several ways, or left for the package to guess, as it settled them.
 settled_arguments <- function(call, arguments) {
   model <- call$result
-  if (call$name == "train") {
-    arguments$trControl <- changed_controls(arguments[["trControl"]])
-    if (is.list(arguments[["method"]])) stop("The method is the script's own R code.")
-  }
+  if (call$name == "train") arguments <- train_arguments(arguments)
+  if (call$name == "caretList") arguments <- list_arguments(arguments, model)
+  if (call$name == "gbm.fit") names(arguments)[names(arguments) == "w"] <- "weights"
   if (inherits(model, "gbm")) arguments$distribution <- model$distribution$name
   if (inherits(model, "ksvm")) {
     kernel <- kernlab::kernelf(model)
@@ -46,6 +55,23 @@ settled_arguments <- function(call, arguments) {
     arguments <- c(arguments, if (is_given) kernlab::kpar(kernel))
   }
   Filter(Negate(is.null), arguments)
+}
+
+train_arguments <- function(arguments) {
+  if (is.list(arguments[["method"]])) stop("The method is the script's own R code.")
+  names(arguments)[startsWith("preProcess", names(arguments)) & nchar(names(arguments)) > 2] <- "preProcess"
+  if (!is.null(arguments[["trControl"]])) arguments$trControl <- changed_controls(arguments$trControl)
+  settle <- family_function("script_arguments_for_", c(arguments[["method"]], "rf")[1], identity)
+  Filter(Negate(is.null), settle(arguments))
+}
+
+# Each member is given as its own arguments for train, under the name that caretList chose.
+list_arguments <- function(arguments, models) {
+  members <- c(arguments[["tuneList"]], lapply(unique(arguments[["methodList"]]), function(method) list(method = method)))
+  if (length(members) != length(models)) stop("A member of the list failed in R.")
+  members <- stats::setNames(lapply(members, train_arguments), names(models))
+  shared <- arguments[!names(arguments) %in% c("tuneList", "methodList", "trim")]
+  c(train_arguments(shared), list(members = members))
 }
 
 changed_controls <- function(control) {
@@ -79,6 +105,7 @@ frame_inputs <- function(frame) {
     x = plain_table(variables[is_used]), y = stats::model.response(frame),
     terms = do.call(c, lapply(seq_len(ncol(used_in)), function(term) expand(unname(which(used_in[, term]))))),
     intercept = attr(terms, "intercept") == 1,
+    is_transformed = !all(is_used[-1], vapply(as.list(attr(terms, "variables"))[-1], is.name, TRUE)),
     extras = list(weights = stats::model.weights(frame))
   )
 }
@@ -107,13 +134,67 @@ plain_table <- function(x) {
   list2DF(do.call(c, unname(Map(spread, x, names(x)))))
 }
 
-prediction_inputs <- function(use, call) {
-  newdata <- use[["newdata"]]
+new_rows <- function(newdata) {
   if (inherits(newdata, "error")) stop(newdata)
   if (!is.null(attr(newdata, "variables"))) names(newdata) <- variable_names(attr(newdata, "variables"))
-  if (!is.numeric(use$result)) stop("pyref gives only the predicted values.")
-  by_final_model <- call$name == "train" && use$kind != "train"
-  if (by_final_model && is.null(newdata) && use$kind == "ksvm") stop("pyref keeps no fitted values of a ksvm model.")
-  third <- if (use$kind == "gbm") function(n.trees, ...) NULL else function(type, ...) NULL
-  list(newdata = if (!is.null(newdata)) plain_table(newdata), arguments = matched(third, use$arguments), by_final_model = by_final_model)
+  if (!is.null(newdata)) plain_table(newdata)
+}
+
+inputs_of_predict <- function(call, parent) {
+  third <- if (call$kind == "gbm") function(n.trees, ...) NULL else function(type, ...) NULL
+  arguments <- matched(third, call$arguments)
+  newdata <- new_rows(call[["newdata"]])
+  by_final_model <- parent$call$name == "train" && call$kind != "train"
+  if (by_final_model && is.null(newdata) && call$kind == "ksvm") stop("pyref keeps no fitted values of a ksvm model.")
+  if (call$kind == "train") arguments$na.action <- NULL
+  list(
+    newdata = newdata, arguments = arguments, by_final_model = by_final_model,
+    drops_rows = NROW(call$result) < NROW(newdata)
+  )
+}
+
+inputs_of_varImp <- function(call, parent) {
+  if (call$kind != "train") stop("pyref has varImp for the results of train only.")
+  list(arguments = matched(function(useModel, nonpara, scale, ...) NULL, call$arguments))
+}
+
+inputs_of_caretStack <- function(call, parent) {
+  arguments <- call$arguments
+  arguments$new_X <- new_rows(call[["newdata"]])
+  list(arguments = train_arguments(arguments))
+}
+
+inputs_of_caretEnsemble <- inputs_of_caretStack
+
+inputs_of_resamples <- function(call, parent) {
+  chosen_scores <- function(fit) {
+    scores <- as.data.frame(fit$resample)
+    if (all(names(fit$bestTune) %in% names(scores))) scores <- merge(fit$bestTune, scores)
+    scores[c(fit$perfNames, "Resample")]
+  }
+  list(scores = stats::setNames(lapply(unclass(call$arguments[[1]]), chosen_scores), call$result$models))
+}
+
+# caret passes over this step for a matrix, without a word.
+steps_taken <- function(steps, x) if (is.matrix(x) && is.character(steps)) setdiff(steps, "YeoJohnson") else steps
+
+inputs_of_preProcess <- function(call, parent) {
+  arguments <- matched(utils::getS3method("preProcess", "default", envir = asNamespace("caret")), call$arguments)
+  arguments$method <- steps_taken(arguments[["method"]], arguments$x)
+  arguments$x <- plain_table(arguments$x)
+  list(arguments = arguments)
+}
+
+inputs_of_dummyVars <- function(call, parent) {
+  arguments <- matched(utils::getS3method("dummyVars", "default", envir = asNamespace("caret")), call$arguments)
+  if (!is.character(arguments$formula)) arguments$formula <- deparse1(arguments$formula)
+  is_text <- vapply(as.data.frame(arguments$data), is.character, TRUE)
+  arguments$data <- plain_table(arguments$data)
+  arguments$data[is_text] <- lapply(arguments$data[is_text], as.character) # only a factor's names get `sep`
+  list(arguments = arguments)
+}
+
+inputs_of_nearZeroVar <- function(call, parent) {
+  call$arguments$x <- plain_table(call$arguments$x)
+  list(arguments = call$arguments)
 }

@@ -22,7 +22,7 @@ tight_twin <- function(call, inputs) {
   arguments$method <- refined_method(arguments$method, tol)
   arguments$tol <- tol
   arguments$trControl <- NULL
-  given <- with_full_names("train", c(if (!is.null(call[["data"]])) list(x = NULL, y = NULL), call$arguments))$trControl
+  given <- with_full_names(call)$trControl
   # As in the script, caret draws one seed, and the stream moves on while it evaluates trControl.
   resumed_control <- function() {
     assign(".Random.seed", call$resumed, globalenv())

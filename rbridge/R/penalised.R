@@ -10,6 +10,13 @@ arguments_for_glm <- function(arguments, step) {
   arguments
 }
 
+script_arguments_for_glm <- function(arguments) {
+  family <- arguments[["family"]]
+  if (is.function(family)) family <- family()
+  if (is.list(family)) arguments[c("family", "link")] <- family[c("family", "link")]
+  arguments
+}
+
 fit_glm <- function(formula, training, test, arguments) {
   model <- do.call(stats::glm, c(list(formula, data = quote(training)), arguments_for_glm(arguments)))
   list(model = model, predicted = stats::predict(model, test, type = "response"))

@@ -67,3 +67,17 @@ rpart_parts <- function(model) {
     )
   )
 }
+
+# pyref takes the settings as plain arguments. caret replaces those in `tuned`.
+flat_rpart_control <- function(arguments, tuned) {
+  loose <- intersect(names(arguments), names(formals(rpart::rpart.control)))
+  if (length(loose) > 0) stop("R ignores ", loose[1], " outside rpart.control(), and pyref would not.")
+  control <- arguments[["control"]]
+  c(arguments[names(arguments) != "control"], control[!names(control) %in% tuned])
+}
+
+script_arguments_for_rpart <- function(arguments) flat_rpart_control(arguments, c("cp", "xval"))
+
+script_arguments_for_rpart2 <- function(arguments) flat_rpart_control(arguments, c("maxdepth", "xval"))
+
+script_arguments_for_treebag <- function(arguments) flat_rpart_control(arguments, NULL)

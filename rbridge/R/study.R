@@ -93,7 +93,8 @@ r_arguments <- function(arguments) {
     selection_function = "selectionFunction", adjust_endspan = "Adjust.endspan",
     initial_window = "initialWindow", fixed_window = "fixedWindow",
     summary_function = "summaryFunction", prediction_bounds = "predictionBounds",
-    pre_proc_options = "preProcOptions", range_bounds = "rangeBounds"
+    pre_proc_options = "preProcOptions", range_bounds = "rangeBounds", pca_comp = "pcaComp",
+    freq_cut = "freqCut", unique_cut = "uniqueCut", num_unique = "numUnique"
   )
   given <- names(arguments)
   stats::setNames(arguments, ifelse(given %in% names(irregular), irregular[given], chartr("_", ".", given)))

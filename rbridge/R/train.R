@@ -20,6 +20,7 @@ run_train <- function(run, step) {
     r_arguments(step$arguments)
   )
   arguments <- family_function("arguments_for_", step$method, function(arguments, step) arguments)(arguments, step)
+  if (is.list(arguments$method) && !is.null(arguments$method$mended)) record(run, "", "note", arguments$method$mended)
   if (step$interface == "formula") {
     on_gaps <- switch(na_action, fail = quote(na.fail), omit = quote(na.omit), pass = quote(na.pass))
     fit <- do.call(caret::train, c(list(formula, data = quote(view$training), na.action = on_gaps), arguments))
@@ -63,9 +64,15 @@ record_train <- function(run, step, fit) {
 record_importance <- function(run, step, found, fit) {
   unquoted <- function(names) gsub("[`\\]", "", names)
   columns <- if (is.null(fit[["coefnames"]])) colnames(fit$ptype) else fit$coefnames
-  listed <- unquoted(rownames(found$importance))
-  scores <- found$importance[[1]]
-  record(run, step, "statistics", c(scores[match(unquoted(columns), listed)], scores[!listed %in% unquoted(columns)]), "varImp")
+  # caret can list a name twice, once in quotes with no score, and its filter also scores a column
+  # that the formula took away.
+  scores <- stats::setNames(found$importance[[1]], rownames(found$importance))
+  scores <- scores[order(names(scores) != unquoted(names(scores)))]
+  listed <- unquoted(names(scores))
+  terms <- fit[["terms"]]
+  taken_away <- if (!is.null(terms)) setdiff(all.vars(terms), all.vars(stats::reformulate(labels(terms))))
+  others <- sort(scores[!listed %in% c(unquoted(columns), taken_away)], decreasing = TRUE, na.last = TRUE)
+  record(run, step, "statistics", c(scores[match(unquoted(columns), listed)], others), "varImp")
 }
 
 train_control <- function(control) {

@@ -65,8 +65,16 @@ fit_xgbTree <- function(formula, training, test, arguments) {
 }
 
 describe_xgb.Booster <- function(model) {
-  saved <- jsonlite::fromJSON(rawToChar(xgboost::xgb.save.raw(model, "json")))
+  booster <- if (is.null(model[["booster"]])) model else model$booster
+  saved <- jsonlite::fromJSON(rawToChar(xgboost::xgb.save.raw(booster, "json")))
   trees <- saved$learner$gradient_booster$model$trees
   fields <- c("left_children", "split_indices", "split_conditions", "default_left")
   list(splits = lapply(trees[fields], function(nodes) as.double(unlist(nodes))))
+}
+
+# The names under which pyref takes a script's arguments.
+script_arguments_for_xgbTree <- function(arguments) {
+  is_penalty <- names(arguments) %in% c("lambda", "alpha")
+  names(arguments)[is_penalty] <- paste0("reg_", names(arguments)[is_penalty])
+  arguments
 }

@@ -3,7 +3,7 @@
 
 local(envir = new.env(parent = baseenv()), {
   setting <- function(name) Sys.getenv(paste0("PYREF_", name))
-  for (part in c("host", "replacing", "files", "side_effects", "observing", "functions")) {
+  for (part in c("host", "replacing", "files", "side_effects", "observing", "uses", "functions")) {
     sys.source(file.path(setting("RECORDER"), paste0(part, ".R")), environment())
   }
 
@@ -22,6 +22,7 @@ local(envir = new.env(parent = baseenv()), {
   redirect_files()
   switch_off_side_effects()
   observe_functions()
+  mend_methods()
   install_replacements()
   suppressWarnings(RNGkind(sample.kind = setting("SAMPLE_KIND")))
   set.seed(if (nzchar(setting("SEED"))) as.integer(setting("SEED")))

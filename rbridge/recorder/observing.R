@@ -1,8 +1,10 @@
-# Watching a call without changing it. Records go to the file "calls", except that predictions go to
-# a file named after their model, so that each model can be replayed with them and then let go.
+# Watching a call without changing it. Records go to the file "calls", except that the uses of a model
+# go to a file named after it, so that each model can be replayed with them and then let go.
 
 # Model frames hold what these say. Reading them as well would evaluate them twice.
 in_model_frame <- c("formula", "data", "subset", "weights", "offset", "na.action")
+
+failed <- new.env()
 
 current_stream <- function() globalenv()$.Random.seed
 
@@ -34,13 +36,13 @@ observer <- function(begin, finish = NULL) {
       call <- running_call()
       if (identical(call$frame, frame)) {
         call$is_working <- TRUE
-        if (!is.null(result)) finish(call, result)
+        if (!identical(result, failed)) finish(call, result)
         top$call <- call$outer
       }
     }
     do.call(with_prelude, quote = TRUE, c(
       original,
-      if (!is.null(finish)) bquote(on.exit(.(leave)(environment(), returnValue()))),
+      if (!is.null(finish)) bquote(on.exit(.(leave)(environment(), returnValue(.(failed))))),
       bquote(.(enter)(environment(), sys.nframe(), parent.frame()))
     ))
   }
@@ -56,13 +58,14 @@ supplied <- function(call) {
     return(handles)
   }
   dots <- eval(quote(substitute(list(...))), call$frame)[-1]
-  c(handles, stats::setNames(sprintf("..%d", seq_along(dots)), if (is.null(names(dots))) character(length(dots)) else names(dots)))
+  dots <- stats::setNames(sprintf("..%d", seq_along(dots)), if (is.null(names(dots))) character(length(dots)) else names(dots))
+  if (call$formal_names[1] == "...") c(dots, handles) else c(handles, dots)
 }
 
 values_of <- function(call, handles) lapply(handles, function(handle) eval(as.name(handle), call$frame))
 
 start_work <- function(call) {
-  call$arguments <- values_of(call, call$handles)
+  if (is.null(call$arguments)) call$arguments <- values_of(call, call$handles)
   call$stream <- current_stream()
   call$is_working <- TRUE
 }
@@ -86,6 +89,7 @@ begin_model <- function(call) {
     if (names(handles)[1] == "x") names(handles)[1] <- ""
     matched <- match.call(function(formula, data, ...) NULL, as.call(c(quote(f), as.list(handles))))
     call$handles <- as.list(matched)[-1][!names(matched)[-1] %in% in_model_frame]
+    if (call$name == "caretList") call$arguments <- values_of(call, call$handles) # before it edits them
   } else if (call$name != "train") {
     start_work(call)
   } else {
@@ -114,16 +118,20 @@ on_train_checks <- function(frame) {
   }
 }
 
-finish_call <- function(call, result) {
-  if (is.null(call$arguments)) call$arguments <- values_of(call, call$handles)
-  if (!is.null(call$data)) attr(call$data, "row.names") <- .set_row_names(nrow(call$data))
-  append_record("calls", list(
+as_record <- function(call, result) {
+  list(
     place = call$place, name = call$name, data = call$data, arguments = call$arguments,
     result = if (call$name == "lm") without_row_names(result) else result,
     stream = call$stream, resumed = call$resumed, stream_after = if (!isTRUE(call$data_draws)) current_stream(),
     contrasts = getOption("contrasts"),
     uses = c(uses_file(result), if (inherits(result, "train")) uses_file(result$finalModel))
-  ))
+  )
+}
+
+finish_call <- function(call, result) {
+  if (is.null(call$arguments)) call$arguments <- values_of(call, call$handles)
+  if (!is.null(call$data)) attr(call$data, "row.names") <- .set_row_names(nrow(call$data))
+  append_record("calls", as_record(call, result))
   if (inherits(result, "train")) attach_as_old_caret_did(result$modelInfo$library)
 }
 
@@ -132,48 +140,4 @@ without_row_names <- function(model) {
   model[c("model", "effects", "call")] <- NULL
   names(model$residuals) <- names(model$fitted.values) <- dimnames(model$qr$qr) <- NULL
   model
-}
-
-finish_prediction <- function(call, result) {
-  model <- call$arguments[[1]]
-  record <- list(place = call$place, name = "predict")
-  file <- uses_file(model)
-  if (is.null(file)) {
-    return(append_record("calls", c(record, kind = kind_of(model))))
-  }
-  names(call$arguments)[1] <- "object"
-  matched <- match.call(function(object, newdata = NULL, ...) NULL, as.call(c(quote(f), call$arguments)))
-  terms <- if (isS4(model)) model@terms else c(model[["terms"]], model[["Terms"]], list(NULL))[[1]]
-  newdata <- matched[["newdata"]]
-  append_record(file, c(record, list(
-    kind = kind_of(model), result = result,
-    newdata = if (is.null(terms) || is.null(newdata)) newdata else variables_in(newdata, terms),
-    arguments = as.list(matched)[-1][!names(matched)[-1] %in% c("object", "newdata")]
-  )))
-}
-
-variables_in <- function(newdata, terms) {
-  terms <- stats::delete.response(terms)
-  variables <- attr(terms, "variables")
-  expressions <- if (is.null(attr(terms, "predvars"))) variables else attr(terms, "predvars")
-  if (is.matrix(newdata)) newdata <- as.data.frame(newdata)
-  tryCatch(
-    structure(eval(expressions, newdata, environment(terms)), variables = variables),
-    error = identity
-  )
-}
-
-kind_of <- function(model) sub(".formula", "", class(model)[1], fixed = TRUE)
-
-# A model is known again by its numbers and names, so that it need not be marked or kept.
-uses_file <- function(model) {
-  marks <- switch(kind_of(model),
-    train = list(uses_file(model$finalModel), model$coefnames, model$preProcess$mean),
-    lm = list(model$coefficients, unname(model$residuals)),
-    randomForest = list(unname(model$predicted), model$importance, model$ntree),
-    gbm = list(model$fit, model$var.names, model$n.trees),
-    earth = list(model$coefficients, unname(model$fitted.values)),
-    ksvm = list(model@coef, model@b, model@xmatrix)
-  )
-  if (!is.null(marks)) paste0("uses-", rlang::hash(lapply(marks, function(mark) list(c(mark, use.names = FALSE), c(names(mark), rownames(mark))))))
 }

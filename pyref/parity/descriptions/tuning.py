@@ -48,9 +48,9 @@ def _resampling(fit: TrainResult) -> Description:
     return description | {"results": {**fit.results.drop(columns=parameters)}}
 
 
-def describe_importance(fit: TrainResult, *, scale: bool = False) -> Floats:
+def describe_importance(fit: TrainResult, **options: Any) -> Floats:
     """In the order of the model's columns, with NaN for one that `var_imp` does not list."""
-    scores = var_imp(fit, scale=scale)
+    scores = var_imp(fit, **options)
     return np.append(
         scores.reindex(fit.design.names), scores.drop(fit.design.names, errors="ignore")
     )

@@ -1,5 +1,0 @@
-"""The former home of `Options`."""
-
-from pyref.caret.preprocessing import Options
-
-__all__ = ["Options"]
