@@ -1,0 +1,1 @@
+"""A legacy script in, readable Python out. Migration never runs the script."""
