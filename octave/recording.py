@@ -15,7 +15,7 @@ from scipy.io import savemat
 from octave.calls import read_calls
 from octave.local_functions import runnable
 from octave.paths import toolbox_path
-from octave.spreadsheets import readmatrix, xlsread
+from pyref.tables.spreadsheets import readmatrix, xlsread
 from octave.stand_ins import write_stand_ins
 from pyref.core.errors import InputError, require_count
 from pyref.protocol.hosting import Host, Service, hosting

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from openpyxl import Workbook
 
-from octave.spreadsheets import readmatrix, xlsread
+from pyref.tables.spreadsheets import readmatrix, xlsread
 from pyref.core.errors import InputError
 
 THIRD, NAN = 1 / 3, np.nan

@@ -1,4 +1,4 @@
-"""`xlsread` and `readmatrix`, which Octave lacks, as MATLAB's manual describes them."""
+"""`xlsread` and `readmatrix` as MATLAB's manual describes them, for Octave and for translations."""
 
 import io
 import re
