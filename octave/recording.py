@@ -15,11 +15,11 @@ from scipy.io import savemat
 from octave.calls import read_calls
 from octave.local_functions import runnable
 from octave.paths import toolbox_path
-from pyref.tables.spreadsheets import readmatrix, xlsread
 from octave.stand_ins import write_stand_ins
 from pyref.core.errors import InputError, require_count
 from pyref.protocol.hosting import Host, Service, hosting
 from pyref.protocol.scripts import Place, Recording, Script
+from pyref.tables.spreadsheets import readmatrix, xlsread
 
 _COPY = "__script__"
 _PARSE_ERROR = re.compile(r"(?:parse|syntax) error near line (\d+).*? file (.*?\.m)(?:\s|$)")

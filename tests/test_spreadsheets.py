@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from openpyxl import Workbook
 
-from pyref.tables.spreadsheets import readmatrix, xlsread
 from pyref.core.errors import InputError
+from pyref.tables.spreadsheets import readmatrix, xlsread
 
 THIRD, NAN = 1 / 3, np.nan
 
