@@ -7,13 +7,14 @@ source("rbridge/R/xgboost.R")
 source("rbridge/R/cubist.R")
 suppressMessages(library(caret))
 
-tune <- function(n_rows, folds, tune_length = 3, ...) {
+tune <- function(n_rows, folds, tune_length = 3, tune_grid = NULL, ...) {
   values <- readBin(file.path(given[2], paste0(n_rows, ".bin")), "double", 9 * n_rows)
   table <- setNames(as.data.frame(matrix(values, n_rows, byrow = TRUE)), c(paste0("x", 0:7), "y"))
   quiet <- switch(method, gbm = list(verbose = FALSE), nnet = , avNNet = list(trace = FALSE))
   arguments <- c(quiet, list(
     y ~ ., data = table, method = switch(method, cubist = repeatable_cubist(), xgbTree = , xgbLinear = working_method(method), method),
-    tuneLength = tune_length, trControl = trainControl("cv", folds), ...
+    tuneLength = tune_length, tuneGrid = if (length(tune_grid)) expand.grid(tune_grid),
+    trControl = trainControl("cv", folds), ...
   ))
   set.seed(1)
   seconds <- system.time(fit <- suppressWarnings(do.call(train, arguments)))[["elapsed"]]

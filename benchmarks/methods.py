@@ -34,7 +34,7 @@ _ARGUMENTS = {
     "avNNet": {_SMALL: {"linout": True}, _LARGE: {"linout": True, "tune_length": 1}},
     "xgbTree": _TWO_EACH,
     "xgbLinear": _TWO_EACH,
-    "cubist": _TWO_EACH,
+    "cubist": {_LARGE: {"tune_grid": {"committees": 1, "neighbors": [0, 5]}}},
     **{name: _ONE_CANDIDATE for name in METHODS if name.startswith("svm")},
 }
 # kernlab and pyref each stop short of the optimum.

@@ -70,7 +70,7 @@ def test_saved_predictions_name_their_rows(soil):
     fit = train("Cu ~ .", data=soil, method="lm", control=control, rng=1)
     assert list(fit.pred) == ["pred", "obs", "rowIndex", "intercept", "Resample"]
     assert fit.pred["obs"].tolist() == soil["Cu"].iloc[fit.pred["rowIndex"]].tolist()
-    assert "Chosen by RMSE (best): intercept = True" in repr(fit)
+    assert "Tuning parameter 'intercept' was held constant" in repr(fit)
 
 
 @pytest.mark.parametrize("method", ["lm", "rf", "gbm"])

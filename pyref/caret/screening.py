@@ -1,7 +1,6 @@
 """Finding predictors that add little: `nearZeroVar`, `findCorrelation` and `findLinearCombos`."""
 
 import math
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,19 +9,13 @@ import pandas as pd
 from pyref.core.arithmetic import r_mean, r_row_sums
 from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Column, Design
-from pyref.core.errors import InputError
+from pyref.core.errors import InputError, require_not_negative
 from pyref.core.inputs import Encoder, as_series, as_table
 from pyref.core.labels import as_character
 from pyref.models.linear import LinearModel
 
 _EXACT_BELOW = 100
 _SMALLEST_COEFFICIENT = 1e-6
-
-
-def require_between(name: str, value: object, lowest: float, highest: float = math.inf) -> None:
-    if not (isinstance(value, Real) and lowest <= float(value) <= highest):
-        limits = f"of at least {lowest}" if highest == math.inf else f"from {lowest} to {highest}"
-        raise InputError(f"{name} must be a number {limits}, not {value!r}.")
 
 
 class Variety(NamedTuple):
@@ -63,8 +56,8 @@ def near_zero_var(
     next, and at most `unique_cut` distinct values for each 100 rows. `save_metrics` gives the table
     of these figures instead.
     """
-    require_between("freq_cut", freq_cut, 0)
-    require_between("unique_cut", unique_cut, 0)
+    require_not_negative("freq_cut", freq_cut)
+    require_not_negative("unique_cut", unique_cut)
     table = _with_rows(as_series(x, "V1").to_frame() if np.ndim(x) == 1 else x)
     varieties = [Variety.of(_as_codes(values)) for _, values in table.items()]
     flagged = np.array([variety.is_near_zero(freq_cut, unique_cut) for variety in varieties], bool)
@@ -103,7 +96,7 @@ def find_correlation(
     exact : whether to weigh the columns anew after each one is dropped; by default, below 100.
     names : give names rather than positions.
     """
-    require_between("cutoff", cutoff, 0)
+    require_not_negative("cutoff", cutoff)
     matrix = _as_matrix(x, allow_missing=True)
     values = matrix.values
     if len(values) != values.shape[1] or not np.allclose(values, values.T, equal_nan=True):

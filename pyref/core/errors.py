@@ -67,6 +67,13 @@ def require_positive(name: str, value: object, maximum: float = math.inf) -> flo
     raise InputError(f"{name} must be a number above 0{limit}, not {value!r}.")
 
 
+def require_not_negative(name: str, value: object, maximum: float = math.inf) -> float:
+    if isinstance(value, Real) and math.isfinite(value) and 0 <= float(value) <= maximum:
+        return float(value)
+    limits = "of at least 0" if maximum == math.inf else f"from 0 to {maximum}"
+    raise InputError(f"{name} must be a number {limits}, not {value!r}.")
+
+
 def require_extra(module: str, extra: str) -> None:
     if find_spec(module) is None:
         raise MissingExtraError(

@@ -88,7 +88,7 @@ record_table <- function(run, step, table) {
 
 outcome_of_preProcess <- function(run, step, learned, level) {
   record_preprocessing(run, step, learned)
-  record(run, step, "preprocessing", learned$dim[1], "rows")
+  record(run, step, "preprocessing", length(learned$method$remove), "removed")
 }
 
 outcome_of_dummyVars <- function(run, step, learned, level) {

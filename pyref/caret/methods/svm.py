@@ -75,72 +75,58 @@ def _polynomial_at_random(
     )
 
 
-def _kernel(name: str) -> dict[str, Any]:
-    """caret lets no argument reach kernlab's kernel."""
-    return {"kernel": name, "sigma": None, "degree": 1, "scale": 1.0, "offset": 1.0}
+_KERNELS = {"rbfdot": "Radial Basis Function", "vanilladot": "Linear", "polydot": "Polynomial"}
+
+
+def _method(kernel: str, **tuning: Any) -> Method:
+    return Method(
+        label=f"Support Vector Machines with {_KERNELS[kernel]} Kernel",
+        package="kernlab 0.9-33",
+        estimator=KSVM,
+        level="same optimum",
+        differs=_DIFFERS,
+        # caret lets no argument reach kernlab's kernel.
+        fixed={"kernel": kernel, "sigma": None, "degree": 1, "scale": 1.0, "offset": 1.0},
+        **tuning,
+    )
 
 
 METHODS = {
-    "svmRadial": Method(
-        label="Support Vector Machines with Radial Basis Function Kernel",
-        package="kernlab 0.9-33",
-        estimator=KSVM,
+    "svmRadial": _method(
+        "rbfdot",
         parameters=("sigma", "C"),
         simplest_first=("C", "sigma"),
         descending=("sigma",),
         grid=_radial,
         random_grid=_radial_at_random,
-        level="same optimum",
-        differs=_DIFFERS,
-        fixed=_kernel("rbfdot"),
     ),
-    "svmRadialCost": Method(
-        label="Support Vector Machines with Radial Basis Function Kernel",
-        package="kernlab 0.9-33",
-        estimator=KSVM,
+    "svmRadialCost": _method(
+        "rbfdot",
         parameters=("C",),
         simplest_first=("C",),
         grid=_cost,
         random_grid=_cost_at_random,
-        level="same optimum",
-        differs=_DIFFERS,
-        fixed=_kernel("rbfdot"),
     ),
-    "svmRadialSigma": Method(
-        label="Support Vector Machines with Radial Basis Function Kernel",
-        package="kernlab 0.9-33",
-        estimator=KSVM,
+    "svmRadialSigma": _method(
+        "rbfdot",
         parameters=("sigma", "C"),
         simplest_first=("C", "sigma"),
         descending=("sigma",),
         grid=_radial_sigma,
         random_grid=_radial_at_random,
-        level="same optimum",
-        differs=_DIFFERS,
-        fixed=_kernel("rbfdot"),
     ),
-    "svmLinear": Method(
-        label="Support Vector Machines with Linear Kernel",
-        package="kernlab 0.9-33",
-        estimator=KSVM,
+    "svmLinear": _method(
+        "vanilladot",
         parameters=("C",),
         simplest_first=("C",),
         grid=_unit_cost,
         random_grid=_cost_at_random,
-        level="same optimum",
-        differs=_DIFFERS,
-        fixed=_kernel("vanilladot"),
     ),
-    "svmPoly": Method(
-        label="Support Vector Machines with Polynomial Kernel",
-        package="kernlab 0.9-33",
-        estimator=KSVM,
+    "svmPoly": _method(
+        "polydot",
         parameters=("degree", "scale", "C"),
         simplest_first=("degree", "C", "scale"),
         grid=_polynomial,
         random_grid=_polynomial_at_random,
-        level="same optimum",
-        differs=_DIFFERS,
-        fixed=_kernel("polydot"),
     ),
 }

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pyref.caret.screening import require_between
-from pyref.core.errors import InputError, require_choice, require_count
+from pyref.core.errors import InputError, require_choice, require_count, require_not_negative
 
 
 @dataclass(frozen=True)
@@ -26,8 +25,8 @@ class Options:
 
     def __post_init__(self) -> None:
         for name in ("freq_cut", "unique_cut", "cutoff", "fudge"):
-            require_between(name, getattr(self, name), 0)
-        require_between("thresh", self.thresh, 0, 1)
+            require_not_negative(name, getattr(self, name))
+        require_not_negative("thresh", self.thresh, 1)
         require_count("num_unique", self.num_unique, minimum=2)
         require_count("k", self.k)
         require_choice("knn_summary", self.knn_summary, ["mean", "median"])

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from pyref.core.arrays import Floats, Ints
 from pyref.core.design import row_name
@@ -81,11 +81,14 @@ class SiteModel:
         self.reach_ = Reach(tests, distance)
 
         # One BLAS thread for each worker keeps the result independent of their number.
-        with threadpool_limits(1), Parallel(self.n_jobs, prefer="threads") as parallel:
+        pools = ThreadpoolController()
+        with pools.limit(limits=1), Parallel(self.n_jobs, prefer="threads") as parallel:
             for candidate in candidates_for(places):
                 if progress:
                     progress(candidate.name)
-                predict = partial(_cross_predict, parallel, candidate, places, blows, fold_of_row)
+                predict = partial(
+                    _cross_predict, parallel, pools, candidate, places, blows, fold_of_row
+                )
                 tuned.append(tune(candidate, blows, predict))
             tuned.append(blended(tuned[1:], blows))
             self.best_ = min(tuned, key=lambda each: each.error)
@@ -138,6 +141,7 @@ class SiteModel:
 
 def _cross_predict(
     parallel: Parallel,
+    pools: ThreadpoolController,
     candidate: Candidate,
     places: Floats,
     blows: Floats,
@@ -145,7 +149,8 @@ def _cross_predict(
     settings: Settings,
 ) -> Floats:
     def predict_fold(held_out: np.ndarray) -> Floats:
-        return candidate.fit(places[~held_out], blows[~held_out], settings)(places[held_out])
+        with pools.limit(limits=1):  # under OpenMP, a limit holds only for the thread that sets it
+            return candidate.fit(places[~held_out], blows[~held_out], settings)(places[held_out])
 
     by_fold = parallel(delayed(predict_fold)(fold_of_row == fold) for fold in range(FOLDS))
     predicted = np.empty(len(blows))

@@ -1,6 +1,5 @@
 """nnet's network, and caret's average of several."""
 
-import math
 import warnings
 from numbers import Real
 
@@ -10,7 +9,7 @@ import pandas as pd
 from pyref.core.arithmetic import r_row_sums, r_sum
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
-from pyref.core.errors import InputError, PyrefWarning, require_count
+from pyref.core.errors import InputError, PyrefWarning, require_count, require_not_negative
 from pyref.models.base import WeightedRegressor
 from pyref.models.nnet.descent import Limits, descend
 from pyref.models.nnet.forward import Activity, Shape, in_blocks, outputs
@@ -79,9 +78,17 @@ class _Networks(WeightedRegressor):
         self, matrix: Design, target: Floats, case_weights: Floats, stream: RRandom
     ) -> tuple[Floats, float, int]:
         """From a new random start: the weights, the objective, and R's code of convergence."""
-        shape, rang, decay = self._shape, _amount("rang", self.rang), _amount("decay", self.decay)
+        shape, rang, decay = (
+            self._shape,
+            require_not_negative("rang", self.rang),
+            require_not_negative("decay", self.decay),
+        )
         maxit = require_count("maxit", self.maxit, 0, INTEGER_MAX)
-        limits = Limits(maxit, _amount("abstol", self.abstol), _amount("reltol", self.reltol))
+        limits = Limits(
+            maxit,
+            require_not_negative("abstol", self.abstol),
+            require_not_negative("reltol", self.reltol),
+        )
         weights = stream.runif(shape.n_weights, -rang, rang)
         objective = Objective.of(shape, decay, matrix.derived(_inputs), target, case_weights)
         value, iterations = descend(objective, weights, Metric.blank(len(weights)), limits)
@@ -209,12 +216,6 @@ def _inputs(matrix: Design) -> Inputs:
 
 def _blocks(matrix: Design) -> Floats:
     return in_blocks(matrix.values)
-
-
-def _amount(name: str, value: object) -> float:
-    if isinstance(value, Real) and 0 <= float(value) < math.inf:
-        return float(value)
-    raise InputError(f"{name} must be a number of at least 0, not {value!r}.")
 
 
 def _flag(name: str, value: object) -> bool:

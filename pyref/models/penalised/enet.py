@@ -4,9 +4,9 @@ import numpy as np
 
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
-from pyref.core.errors import InputError
+from pyref.core.errors import InputError, require_not_negative
 from pyref.models.penalised.homotopy import trace
-from pyref.models.penalised.path import PathRegressor, require_rows, require_within
+from pyref.models.penalised.path import PathRegressor, require_rows
 
 
 class ENet(PathRegressor):
@@ -40,7 +40,7 @@ class ENet(PathRegressor):
         self.intercept = intercept
 
     def _fit(self, design: Design, target: Floats) -> None:
-        ridge = require_within("lambda", self.lam)
+        ridge = require_not_negative("lambda", self.lam)
         self._position(self.fraction)
         require_rows(design)
         design = self._as_numbers(design)
@@ -62,7 +62,7 @@ class ENet(PathRegressor):
         return self.fraction
 
     def _position(self, stage: float) -> float:
-        return require_within("fraction", stage, 1)
+        return require_not_negative("fraction", stage, 1)
 
 
 def _centred(design: Design) -> tuple[Floats, Floats, Floats]:

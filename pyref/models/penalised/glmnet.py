@@ -12,11 +12,12 @@ from pyref.core.errors import (
     PyrefWarning,
     require_choice,
     require_count,
+    require_not_negative,
     require_positive,
 )
 from pyref.models.base import WeightedRegressor
 from pyref.models.penalised.descent import descend, standardise
-from pyref.models.penalised.path import PathRegressor, require_rows, require_within
+from pyref.models.penalised.path import PathRegressor, require_rows
 
 _LEAST_RATIO = 1e-6
 
@@ -85,7 +86,7 @@ class GLMNet(PathRegressor, WeightedRegressor):
         n_penalties = require_count("nlambda", self.nlambda, 3, 100_000)
         penalties, slopes, self.dev_ratio_, self.npasses_, in_time = descend(
             data,
-            require_within("alpha", self.alpha, 1),
+            require_not_negative("alpha", self.alpha, 1),
             n_penalties,
             math.pow(self._whole_ratio(design), 1 / (n_penalties - 1)),
             require_positive("thresh", self.thresh),
@@ -108,7 +109,7 @@ class GLMNet(PathRegressor, WeightedRegressor):
     def _whole_ratio(self, design: Design) -> float:
         if self.lambda_min_ratio is None:
             return 0.01 if len(design) < len(design.columns) else 1e-4
-        if require_within("lambda_min_ratio", self.lambda_min_ratio, 1) == 1:
+        if require_not_negative("lambda_min_ratio", self.lambda_min_ratio, 1) == 1:
             raise InputError("lambda_min_ratio must be below 1.")
         return max(self.lambda_min_ratio, _LEAST_RATIO)
 
@@ -117,4 +118,4 @@ class GLMNet(PathRegressor, WeightedRegressor):
         return self.lam
 
     def _position(self, stage: float) -> float:
-        return -require_within("lambda", stage)
+        return -require_not_negative("lambda", stage)

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -69,13 +68,6 @@ class PathRegressor(Regressor):
     def _keep_path(self, knots: Floats, slopes: Floats, means: Floats, mean_target: float) -> None:
         self._knots = knots
         self._models = np.column_stack([mean_target - slopes @ means, slopes])
-
-
-def require_within(name: str, value: object, most: float = np.inf) -> float:
-    if isinstance(value, Real) and 0 <= float(value) <= most and float(value) < np.inf:
-        return float(value)
-    limits = "of at least 0" if most == np.inf else f"from 0 to {most}"
-    raise InputError(f"{name} must be a number {limits}, not {value!r}.")
 
 
 def require_rows(design: Design) -> None:

@@ -4,7 +4,6 @@ import math
 import warnings
 from collections.abc import Iterable
 from copy import copy
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from pyref.core.errors import (
     PyrefWarning,
     require_choice,
     require_count,
+    require_not_negative,
     require_positive,
 )
 from pyref.models.base import Regressor
@@ -119,7 +119,7 @@ class SVR(Regressor):
 
     def _dual(self, gram: Gram, target: Floats) -> Dual:
         box = math.inf if math.inf == self.C else require_positive("C", self.C)
-        epsilon = _require_not_negative("epsilon", self.epsilon)
+        epsilon = require_not_negative("epsilon", self.epsilon)
         diagonal = gram.similarity.diagonal(gram.points)
         if diagonal.max() > _LARGEST_SIMILARITY:
             raise InputError("The kernel's values are too large to work with. Scale the inputs.")
@@ -176,11 +176,5 @@ def similarity_of(kernel: str, gamma: float, degree: int, coef0: float) -> Simil
     if kernel == "rbf":
         return Similarity(True, gamma)
     # With a negative coef0 the problem is not convex.
-    coef0 = _require_not_negative("coef0", coef0)
+    coef0 = require_not_negative("coef0", coef0)
     return Similarity(False, gamma, coef0, require_count("degree", degree))
-
-
-def _require_not_negative(name: str, value: object) -> float:
-    if isinstance(value, Real) and 0 <= float(value) < math.inf:
-        return float(value)
-    raise InputError(f"{name} must be a finite number of at least 0, not {value!r}.")

@@ -21,7 +21,7 @@ def _called(function: Callable[..., Any], call: Call, *more: str) -> Any:
 def _pre_process(call: Call, n_jobs: int) -> Found:
     learned = _called(caret.pre_process, call, *OPTIONS)
     own = describe(learned)
-    own["preprocessing"]["rows"] = len(call.inputs["arguments"]["x"])
+    own["preprocessing"]["removed"] = len(learned.removed)
     return Found(own, partial(_transformed, learned))
 
 
