@@ -1,0 +1,1 @@
+"""What can be translated, by subject. Every module here is found without being listed."""
