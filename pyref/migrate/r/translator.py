@@ -300,7 +300,9 @@ class Translator:
         """The statements of lines `first` to `last`, with their comments and blank lines."""
         is_printing = self.is_printing
         for node in nodes:
-            self.is_printing = is_printing and (nodes is self.program.statements or node is nodes[-1])
+            self.is_printing = is_printing and (
+                nodes is self.program.statements or node is nodes[-1]
+            )
             self._remarks(first, node.line - 1)
             if not any(called(each) == "{" for each in trees.walk(node)):
                 self._remarks(max(first, node.line), node.end_line, with_blanks=False)

@@ -105,8 +105,8 @@ class RObject:
         """A copy in the object's shape. NA and fractions are refused."""
         self._require("whole numbers", "NULL", *NUMBER_TYPES)
         values = np.asarray(self.data)
-        is_whole = (
-            self.type != "double" or ((np.abs(values) < 2**53).all() and not (values % 1).any())
+        is_whole = self.type != "double" or (
+            (np.abs(values) < 2**53).all() and not (values % 1).any()
         )
         if not is_whole or (values == NA_INTEGER).any():
             raise InputError("The file has a gap or a fraction where whole numbers belong.")
