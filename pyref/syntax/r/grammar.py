@@ -95,8 +95,9 @@ class Builder:
 
     def application(self, parts: Parts) -> Node:
         function, arguments, closer = parts
-        if isinstance(function, Constant) and isinstance(function.value, str):
-            function = Name(function.line, function.end_line, function.value)
+        if isinstance(function, Constant) and function.kind == "character":
+            text = "NA" if function.value is None else str(function.value)
+            function = Name(function.line, function.end_line, text)
         return Call(function.line, closer.line, function, arguments * (arguments != (_EMPTY,)))
 
     def index(self, parts: Parts) -> Node:

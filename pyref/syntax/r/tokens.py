@@ -9,6 +9,8 @@ from pyref.syntax.r.literals import RESERVED, syntax_error
 from pyref.syntax.r.nodes import Comment
 
 MAX_BRACKETS = 50  # R's own limit
+MAX_RUN = 10_000
+"""Tokens with no comma or end of statement between them."""
 
 _TOKEN = re.compile(
     r"""[^\S\n]*+(?:
@@ -58,7 +60,7 @@ class _Bracket(NamedTuple):
 def tokens(text: str, comments: list[Comment]) -> Iterator[Token]:
     """The tokens that the grammar reads. Comments are added to `comments`."""
     brackets: list[_Bracket] = []
-    last, can_end, line_break = "", False, None
+    last, can_end, line_break, run = "", False, None, 0
     for token in _scan(text):
         kind = token.type
         if kind == "COMMENT":
@@ -69,6 +71,9 @@ def tokens(text: str, comments: list[Comment]) -> Iterator[Token]:
         else:
             if line_break and not (kind == "ELSE" and brackets):
                 yield line_break
+            run = 0 if line_break or kind in ("_COMMA", "_STOP") else run + 1
+            if run > MAX_RUN:
+                raise InputError(f"Line {token.line} has an expression of over {MAX_RUN:,} tokens.")
             yield token
             can_end, line_break = kind in _CAN_END, None
             if kind in _OPENERS:
