@@ -7,7 +7,7 @@ import pytest
 
 from pyref.core.metrics import bias, cov
 from pyref.geotech import Shansep
-from pyref.report import write_report
+from pyref.report.page import write_report
 from pyref.studies import Runner, clay
 from pyref.studies.clay import data, models
 from pyref.studies.clay.analysis import Analysis

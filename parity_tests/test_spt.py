@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pyref.report import write_report
+from pyref.report.page import write_report
 from pyref.studies import Runner, spt
 from pyref.studies.published import Verdict
 from pyref.studies.spt import workflow

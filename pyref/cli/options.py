@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -21,6 +21,25 @@ Jobs = Annotated[
     int, typer.Option(help="The number of cores to use, or -1 for all.", callback=_not_zero)
 ]
 Timeout = Annotated[float, typer.Option(help="The seconds that an outside engine may take.", min=0)]
+
+
+def _for_scripts(text: str, *names: str) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel="For scripts")
+
+
+DataDir = Annotated[
+    Path | None, _for_scripts("Where to find, by name, files that are not where it says.")
+]
+OldSampler = Annotated[bool, _for_scripts("Use the sample() of R before 3.6.", "--old-sampler")]
+Seed = Annotated[int | None, _for_scripts("Seed the stream before it starts.")]
+Workspace = Annotated[
+    Path | None, _for_scripts("A .mat file of variables that a .m script expects.")
+]
+ScriptEncoding = Annotated[str | None, _for_scripts("Such as cp1252, if not UTF-8.")]
+
+
+def sample_kind(old_sampler: bool) -> Literal["Rejection", "Rounding"]:
+    return "Rounding" if old_sampler else "Rejection"
 
 
 _READING = "Reading a table"

@@ -10,7 +10,7 @@ from pyref.cli.progress import progress_bar
 from pyref.cli.terminal import console, show_summary
 from pyref.core.paths import require_writable
 from pyref.protocol import Engine
-from pyref.report import write_report
+from pyref.report.page import write_report
 from pyref.studies import Reproduction, Runner
 
 

@@ -10,10 +10,12 @@ from rich.table import Column, Table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from pyref.migrate.migration import Migration
     from pyref.parity.verification import Verification
     from pyref.studies import Reproduction
 
 _WIDTH_IN_A_PIPE = 140
+_MOST_REMARKS = 12
 _TEXT_COLUMNS = ("Level", "Result", "Verdict", "Settings", "Call", "status", "reason")
 
 
@@ -75,6 +77,23 @@ def show_verification(found: "Verification") -> None:
     for line in (*remarks, str(found)):
         out.print(line, soft_wrap=True)
     _show_outcome(found.passed)
+
+
+def show_migration(done: "Migration") -> None:
+    out, name = console(), done.options.script.name
+    out.print(str(done), style="red" if done.status else "green", soft_wrap=True)
+    if translation := done.translation:
+        gaps = [each for each in translation.statements if each.status == "unsupported"]
+        for remarks in (
+            [f"{name}:{each.line}: unsupported. {each.reason}" for each in gaps],
+            [f"{name}:{each.line}: advice. {each.text}" for each in translation.advice],
+        ):
+            for line in remarks[:_MOST_REMARKS]:
+                out.print(f"  {line}", soft_wrap=True)
+            if len(remarks) > _MOST_REMARKS:
+                out.print(f"  The report has {len(remarks) - _MOST_REMARKS:,} more.")
+        for need in translation.needs:
+            out.print(f"  Before it can run: {need}", soft_wrap=True)
 
 
 def _show_outcome(passed: bool) -> None:

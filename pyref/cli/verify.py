@@ -1,13 +1,19 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from pyref.cli.options import Jobs, Out, Timeout
-
-
-def _for_scripts(text: str, *names: str) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel="For scripts")
+from pyref.cli.options import (
+    DataDir,
+    Jobs,
+    OldSampler,
+    Out,
+    ScriptEncoding,
+    Seed,
+    Timeout,
+    Workspace,
+    sample_kind,
+)
 
 
 def verify(
@@ -21,17 +27,11 @@ def verify(
     allow_unchecked: Annotated[
         bool, typer.Option("--allow-unchecked", help="Pass although some calls were not checked.")
     ] = False,
-    data_dir: Annotated[
-        Path | None, _for_scripts("Where to find, by name, files that are not where it says.")
-    ] = None,
-    old_sampler: Annotated[
-        bool, _for_scripts("Use the sample() of R before 3.6.", "--old-sampler")
-    ] = False,
-    seed: Annotated[int | None, _for_scripts("Seed the stream before it starts.")] = None,
-    workspace: Annotated[
-        Path | None, _for_scripts("A .mat file of variables that a .m script expects.")
-    ] = None,
-    encoding: Annotated[str | None, _for_scripts("Such as cp1252, if not UTF-8.")] = None,
+    data_dir: DataDir = None,
+    old_sampler: OldSampler = False,
+    seed: Seed = None,
+    workspace: Workspace = None,
+    encoding: ScriptEncoding = None,
     jobs: Jobs = -1,
     timeout: Timeout = 3600,
 ) -> None:
@@ -48,10 +48,9 @@ def verify(
     from pyref.report.verification import write_verification
 
     require_writable(out)
-    sampler: Any = "Rounding" if old_sampler else "Rejection"
     with progress_bar() as show:
         found = verify_file(
-            Script(file, data_dir, seed, sampler, workspace, encoding),
+            Script(file, data_dir, seed, sample_kind(old_sampler), workspace, encoding),
             engines=engines.lower().replace(",", " ").split(),
             allow_unchecked=allow_unchecked,
             n_jobs=jobs,

@@ -1,22 +1,14 @@
 """`results.json`: what the page says, at full precision."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from pyref import __version__
 from pyref.parity import Comparison
 from pyref.parity.references import as_json, json_number
+from pyref.report.templating import results_json
 from pyref.studies import Reproduction
 from pyref.studies.published import FigureCheck
-
-FORMAT_VERSION = 1
-
-
-def results_json(**findings: Any) -> str:
-    content = {"format_version": FORMAT_VERSION, "pyref": __version__, **findings}
-    return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def findings_json(reproductions: Sequence[Reproduction]) -> str:

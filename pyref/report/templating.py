@@ -2,19 +2,28 @@
 
 import base64
 import io
+import json
 from collections import Counter
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from matplotlib import rc_context
-from matplotlib.figure import Figure
 
 from pyref import __version__
 from pyref.core.paths import write_atomically
-from pyref.report import tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FILES = ("report.html", "results.json")
+FORMAT_VERSION = 1
+_TABLES = ("formatted", "claim_table", "figure_table", "stage_table")
+
+
+def results_json(**findings: Any) -> str:
+    content = {"format_version": FORMAT_VERSION, "pyref": __version__, **findings}
+    return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def fill(template: str, **content: Any) -> str:
@@ -28,10 +37,7 @@ def fill(template: str, **content: Any) -> str:
     environment.filters |= {
         "data_uri": _data_uri,
         "fixed": lambda value, decimals=2: f"{value:.{decimals}f}".replace("-", "−"),
-        "formatted": tables.formatted,
-        "claim_table": tables.claim_table,
-        "figure_table": tables.figure_table,
-        "stage_table": tables.stage_table,
+        **{name: partial(_table, name) for name in _TABLES},
         "tally": lambda checks: Counter(check.verdict for check in checks),
     }
     return environment.get_template(template).render(version=__version__, **content)
@@ -43,7 +49,15 @@ def write_files(folder: Path, page: str, findings: str) -> None:
         write_atomically(folder / name, text)
 
 
-def _data_uri(figure: Figure) -> str:
+def _table(name: str, *arguments: Any) -> Any:
+    from pyref.report import tables  # it loads every model, and a migration's page needs none
+
+    return getattr(tables, name)(*arguments)
+
+
+def _data_uri(figure: "Figure") -> str:
+    from matplotlib import rc_context
+
     drawing = io.BytesIO()
     with rc_context({"svg.hashsalt": "pyref"}):  # the same results give the same page
         figure.savefig(drawing, format="svg", dpi=160, metadata={"Date": None})

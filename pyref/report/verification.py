@@ -7,8 +7,8 @@ import pandas as pd
 
 from pyref.parity.verification import Finding, Verdict, Verification
 from pyref.protocol.scripts import Note
-from pyref.report.findings import comparison_json, results_json
-from pyref.report.templating import fill, write_files
+from pyref.report.findings import comparison_json
+from pyref.report.templating import fill, results_json, write_files
 
 
 def write_verification(verification: Verification, folder: Path) -> None:

@@ -11,15 +11,20 @@ _QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
 _TRUE, _FALSE = ("TRUE", "T", "true"), ("FALSE", "F", "false")
 
 
-def r_code(document: str) -> str:
-    """The code that knitting would run, each line where it stood, with all else left blank."""
+def r_code(document: str, *, keep_prose: bool = False) -> str:
+    """The code that knitting would run, each line where it stood. The rest is blank or comment."""
+
+    def prose(line: str) -> str:
+        return f"# {line}" if keep_prose and line.strip() else ""
+
     lines, code = iter(re.split(r"\r\n|\r|\n", document)), list[str]()
     for line in lines:
         if opening := _OPENING.fullmatch(line):
             fence, language, header = opening.groups()
-            code += _chunk(language, header, list(_until(fence, lines)))
+            body = list(_until(fence, lines))
+            code += _chunk(language, header, body) or ["", *map(prose, body), ""]
         else:
-            code.append("; ".join(_INLINE.findall(line)))
+            code.append("; ".join(_INLINE.findall(line)) + prose(line))
     return "\n".join(code)
 
 
@@ -30,10 +35,11 @@ def _until(fence: str, lines: Iterator[str]) -> Iterator[str]:
         yield line
 
 
-def _chunk(language: str, header: str, body: list[str]) -> list[str]:
+def _chunk(language: str, header: str, body: list[str]) -> list[str] | None:
+    """None for a chunk that is not run."""
     condition = _option("eval", header, body) or "TRUE"
     if language.lower() != "r" or condition in _FALSE:
-        return [""] * (len(body) + 2)
+        return None
     opening, closing = ("", "") if condition in _TRUE else (f"if ({condition}) {{", "}")
     if _option("error", header, body) in _TRUE:
         opening, closing = f"{opening}try({{", f"}}){closing}"
