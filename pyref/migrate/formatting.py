@@ -13,7 +13,7 @@ _TIDY = ("check", "--fix-only", "--select=I001,F401", "--ignore-noqa")
 def formatted(source: str) -> str:
     """With its imports sorted and the unused ones removed. What does not compile is refused."""
     require_extra("ruff", "migrate")
-    from ruff.__main__ import find_ruff_bin
+    from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
     try:
         with warnings.catch_warnings(action="ignore"):

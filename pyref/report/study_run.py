@@ -11,9 +11,8 @@ from pyref.parity.references import as_json, json_number
 from pyref.parity.study_files import StudyFile
 from pyref.parity.study_scores import best_tune, candidates, held_out_predictions, scores
 from pyref.protocol import Results, Train
-from pyref.report.findings import results_json
 from pyref.report.tables import formatted
-from pyref.report.templating import fill, write_files
+from pyref.report.templating import fill, results_json, write_files
 
 _PANELS_IN_A_ROW = 3
 _MOST_CANDIDATES_SHOWN = 12

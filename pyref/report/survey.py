@@ -12,8 +12,7 @@ from pyref.geotech import Boreholes
 from pyref.geotech.site import Grid, SiteModel
 from pyref.parity.references import json_number
 from pyref.report import ground
-from pyref.report.findings import results_json
-from pyref.report.templating import fill
+from pyref.report.templating import fill, results_json
 from pyref.tables.writing import csv_text
 
 FILES = ("report.html", "results.json", "rows.csv", "points.csv", "grid.csv", "grid.vtk")
