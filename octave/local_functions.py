@@ -41,7 +41,8 @@ def runnable(script: bytes, name: str) -> Runnable:
     body = [b"" if number in inside else line for number, line in enumerate(lines)]
     functions = [line if number in inside else b"" for number, line in enumerate(lines)]
     header = f"function {name}(), __workspace__();".encode()
-    return Runnable(b"\n".join([header, *body, b"end", *functions, b""]), len(lines) + 1)
+    footer = b"__variables__(); end"
+    return Runnable(b"\n".join([header, *body, footer, *functions, b""]), len(lines) + 1)
 
 
 def _lines_of_functions(words: list[tuple[int, bytes]], count: int) -> set[int]:

@@ -16,6 +16,7 @@ from octave.calls import read_calls
 from octave.local_functions import runnable
 from octave.paths import toolbox_path
 from octave.stand_ins import write_stand_ins
+from octave.variables import read_variables
 from pyref.core.errors import InputError, require_count
 from pyref.protocol.hosting import Host, Service, hosting
 from pyref.protocol.scripts import Place, Recording, Script
@@ -35,6 +36,7 @@ try
   rng(str2double(getenv('PYREF_SEED')));
   __workspace__();
   {_COPY};
+  __variables__();
   __ask__('end', '');
 catch failure
   __ask__('error', failure.message, failure.stack);
@@ -46,7 +48,7 @@ end
 def recording(label: str, octave: str, script: Script, deadline: float) -> Iterator[Recording]:
     seed = require_count("seed", script.seed or 0, 0, 2**32 - 1)
     with hosting(label, script) as host:
-        run = _Run(host)
+        run, variables = _Run(host), host.folder / "variables.mat"
         write_stand_ins(host.folder / "stand-ins")
         environment = {
             "PYREF_FOLDER": host.folder,
@@ -55,6 +57,7 @@ def recording(label: str, octave: str, script: Script, deadline: float) -> Itera
             "PYREF_RECORDER": f"{toolbox_path().with_name('recorder')}/",
             "PYREF_TOOLBOX": f"{toolbox_path()}/",
             "PYREF_WORKSPACE": script.workspace.resolve() if script.workspace else "",
+            "PYREF_VARIABLES": variables if script.keeps_variables else "",
             "PYREF_SEED": seed,
             "OMP_NUM_THREADS": 1,  # so that sums do not depend on the number of cores
             "OPENBLAS_NUM_THREADS": 1,
@@ -62,7 +65,7 @@ def recording(label: str, octave: str, script: Script, deadline: float) -> Itera
         command = ["env", *(f"{name}={value}" for name, value in environment.items())]
         command += [*shlex.split(octave), "--norc", "--quiet", "--no-history", "--eval", _PROGRAM]
         calls = read_calls(host.folder / "calls.mat", label, run.place)
-        yield host.run(command, calls, deadline)
+        yield host.run(command, calls, partial(read_variables, variables, label), deadline)
 
 
 class _Run:

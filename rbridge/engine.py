@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -63,7 +64,8 @@ class REngine(Engine):
         with hosting(self.label, script) as host:
             command = recorder_command(host, script)
             self._call("open_recording", str(host.folder))
-            yield host.run(command, self._calls(host, versions, depth=1), self.deadline)
+            calls = self._calls(host, versions, depth=1)
+            yield host.run(command, calls, partial(self._call, "variables"), self.deadline)
 
     def _calls(self, host: Host, versions: dict[str, str], depth: int) -> Iterator[Call]:
         def outcome() -> Results:

@@ -25,6 +25,7 @@ def recorder_command(host: Host, script: Script) -> list[str]:
 
     settings = {"RECORDER": _RECORDER, "HOST": host.folder, "SCRIPT": copy, "SEED": ""}
     settings["SAMPLE_KIND"] = script.sample_kind
+    settings |= {"KEEPS_VARIABLES": script.keeps_variables, "IS_TIGHT": script.is_tight}
     if script.seed is not None:
         settings["SEED"] = require_count("seed", script.seed, -_LARGEST_SEED, _LARGEST_SEED)
     home = os.environ.get("R_HOME")

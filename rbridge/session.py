@@ -6,7 +6,7 @@ from typing import Any
 from rpy2 import rinterface
 from threadpoolctl import threadpool_limits
 
-from rbridge.values import from_r, to_array, to_r
+from rbridge.values import from_r, to_array, to_r, variable_from_r
 
 rinterface.initr()
 _BASE = rinterface.baseenv
@@ -41,6 +41,11 @@ def next_call(depth: int) -> Any:
 
 def call_outcome(depth: int) -> list[tuple[Any, ...]]:
     return _plain(_R["call_outcome"](_R["reader"], depth))
+
+
+def variables() -> dict[str, Any]:
+    kept = _R["kept_variables"](_R["reader"])
+    return {name: variable_from_r(value) for (name,), value in kept}
 
 
 def _plain(records: Any) -> list[tuple[Any, ...]]:

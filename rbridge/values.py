@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from rpy2 import rinterface
 
+from pyref.protocol import Key, Results
 from pyref.protocol.scripts import Foreign
 
 _BASE = rinterface.baseenv
@@ -57,6 +58,28 @@ def from_r(value: Any, depth: int = 0) -> Any:
         return from_r(_BASE["as.data.frame"](value))
     column = _column(value)
     return np.asarray(column).tolist()[0] if len(column) == 1 else column
+
+
+def variable_from_r(tagged: Any) -> Any:
+    """What `plain_variable` made of one of a script's variables."""
+    (kind,), content, labels = tagged
+    match kind:
+        case "array":
+            return np.asarray(_column(content)).reshape(list(labels), order="F")
+        case "factor":
+            return _column(content)
+        case "table":
+            columns = dict(enumerate(map(variable_from_r, content)))
+            return pd.DataFrame(columns).set_axis(list(labels), axis="columns")
+        case "list":
+            items = list(map(variable_from_r, content))
+            return dict(zip(labels, items, strict=True)) if len(labels) else items
+        case "model":
+            results = Results("R", {}, "")
+            for key, values in content:
+                results.add(Key(*key), to_array(values))
+            return results
+    return Foreign(content[0])
 
 
 def _is_vector(value: Any) -> bool:

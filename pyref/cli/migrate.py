@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from pyref.cli.options import (
     Out,
     ScriptEncoding,
     Seed,
+    Timeout,
     Workspace,
     sample_kind,
 )
@@ -24,14 +26,23 @@ def migrate(
     force: Annotated[
         bool, typer.Option("--force", help="Replace a .py file even if it was edited.")
     ] = False,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="RUN both versions, compare them, and keep a baseline.")
+    ] = False,
+    timeout: Timeout = 3600,
     data_dir: DataDir = None,
     old_sampler: OldSampler = False,
     seed: Seed = None,
     workspace: Workspace = None,
     encoding: ScriptEncoding = None,
 ) -> None:
-    """Translate an R or MATLAB script into Python that gives the same numbers."""
-    from pyref.cli.terminal import console, show_migration
+    """Translate an R or MATLAB script into Python that gives the same numbers.
+
+    Nothing is run without --verify. That runs the script and its translation with your rights, each
+    in a scratch folder, so use it only on a script that you trust.
+    """
+    from pyref.cli.progress import progress_bar
+    from pyref.cli.terminal import console, show_check, show_migration
     from pyref.core.paths import require_writable
     from pyref.migrate.migration import migrate as migrate_files
     from pyref.protocol.scripts import Script
@@ -43,6 +54,14 @@ def migrate(
     for done in migrate_files(source, output, force=force):
         show_migration(done)
         migrations.append(done)
+    if verify:
+        from pyref.migrate.checking.verifying import runnable, verify_translation
+
+        for options, translation, done in runnable(migrations):
+            with progress_bar() as bar:
+                progress = partial(bar, options.script.name)
+                done.check = verify_translation(options, translation, timeout, progress)
+            show_check(options.script, done.check)
     write_migrations(script, migrations, out)
     console().print(f"The report is {out / 'report.html'}", soft_wrap=True)
     raise typer.Exit(max(done.status for done in migrations))

@@ -20,7 +20,9 @@ Out = Annotated[
 Jobs = Annotated[
     int, typer.Option(help="The number of cores to use, or -1 for all.", callback=_not_zero)
 ]
-Timeout = Annotated[float, typer.Option(help="The seconds that an outside engine may take.", min=0)]
+Timeout = Annotated[
+    float, typer.Option(help="The seconds that an engine or a script may take.", min=0)
+]
 
 
 def _for_scripts(text: str, *names: str) -> Any:

@@ -1,6 +1,7 @@
 """Printing tables and summaries."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -10,6 +11,7 @@ from rich.table import Column, Table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from pyref.migrate.checking.findings import Check
     from pyref.migrate.migration import Migration
     from pyref.parity.verification import Verification
     from pyref.studies import Reproduction
@@ -94,6 +96,19 @@ def show_migration(done: "Migration") -> None:
                 out.print(f"  The report has {len(remarks) - _MOST_REMARKS:,} more.")
         for need in translation.needs:
             out.print(f"  Before it can run: {need}", soft_wrap=True)
+
+
+def show_check(script: Path, check: "Check") -> None:
+    out = console()
+    out.print(f"\nVerifying {script}", style="bold", soft_wrap=True)
+    for verdict in dict.fromkeys(each.verdict for each in check.findings):
+        found = [each for each in check.findings if each.verdict is verdict]
+        for detail in dict.fromkeys(each.detail for each in found):
+            names = ", ".join(each.name for each in found if each.detail == detail)
+            out.print(f"  {verdict}: {names}. {detail}".rstrip(), soft_wrap=True)
+    for line in check.summary:
+        out.print(line, soft_wrap=True)
+    _show_outcome(check.passed)
 
 
 def _show_outcome(passed: bool) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pyref.core.errors import InputError, MissingExtraError, PyrefError, require_count
 from pyref.core.paths import require_apart, require_writable, write_atomically
+from pyref.migrate.checking.findings import Check
 from pyref.migrate.formatting import formatted
 from pyref.migrate.options import Options
 from pyref.migrate.outputs import destinations, require_unedited, stamped
@@ -27,6 +28,7 @@ class Migration:
     original: str = ""
     translation: Translation | None = None
     error: str = ""
+    check: Check | None = None
 
     @property
     def tally(self) -> dict[Status, int]:
@@ -39,11 +41,17 @@ class Migration:
         """The command's exit status."""
         if self.translation is None:
             return 2
-        return 0 if self.translation.is_whole else 1
+        return max(int(not self.translation.is_whole), self.check.status if self.check else 0)
 
     @property
     def outcome(self) -> str:
-        return ("whole", "has gaps", "not migrated")[self.status]
+        if self.translation is None:
+            return "not migrated"
+        if not self.translation.is_whole:
+            return "has gaps"
+        if self.check is None:
+            return "translated"
+        return "verified" if self.check.passed else "failed verification"
 
     def __str__(self) -> str:
         if self.translation is None:

@@ -6,6 +6,7 @@ line from the pipe "answers": "ok" or "error", a tab, and a text. The verbs are:
 
 - "read", "write": the path to use in place of the one given, or nothing if there is no such file;
 - "note": something was switched off;
+- "unseeded": the script has drawn from a stream that nobody seeded;
 - "error": the script failed, with this message;
 - "end": the script reached its end.
 """
@@ -17,6 +18,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from pyref.core.errors import InputError, PyrefError
 from pyref.protocol.scratch import Scratch
@@ -52,14 +54,21 @@ class Host:
             "read": self._read,
             "write": lambda place, name: str(self.scratch.for_writing(name)),
             "note": self.note,
+            "unseeded": self._unseeded,
             "error": self._fail,
             "end": self._end,
         }
         self._notes: dict[Note, None] = {}
         self._error: Note | None = None
-        self._has_ended = False
+        self._has_ended = self._is_unseeded = False
 
-    def run(self, command: list[str], calls: Iterable[Call], deadline: float) -> Recording:
+    def run(
+        self,
+        command: list[str],
+        calls: Iterable[Call],
+        variables: Callable[[], dict[str, Any]],
+        deadline: float,
+    ) -> Recording:
         """Run `command` in the script's scratch folder. `calls` must read nothing until asked."""
         log, start = self.folder / "script.log", time.monotonic()
         with self._serving():
@@ -68,7 +77,8 @@ class Host:
         seconds = time.monotonic() - start
         if not (self._has_ended or self._error):
             self._fail(Place(self.scratch.script.name, 0), _fate(status, deadline))
-        return Recording(calls, list(self._notes), self._error, last_output(log), seconds)
+        notes, output = list(self._notes), last_output(log)
+        return Recording(calls, notes, self._error, output, seconds, variables, self._is_unseeded)
 
     def place(self, file: str, line: int) -> Place:
         """A place in the scratch folder, as the user knows it."""
@@ -86,6 +96,9 @@ class Host:
 
     def _fail(self, place: Place, message: str) -> None:
         self._error = Note(place, message.replace(str(self.scratch.root), ""))
+
+    def _unseeded(self, place: Place, text: str) -> None:
+        self._is_unseeded = True
 
     def _end(self, place: Place, text: str) -> None:
         self._has_ended = True

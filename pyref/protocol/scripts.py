@@ -20,6 +20,8 @@ class Script:
     sample_kind : "Rounding" gives the `sample` of R before 3.6.
     workspace : a .mat file whose variables a MATLAB script expects.
     encoding : that of the script's text, if it is not UTF-8.
+    keeps_variables : whether the recording holds the script's final variables.
+    is_tight : whether every support vector fit is solved as exactly as the engine can.
     """
 
     path: Path
@@ -28,6 +30,8 @@ class Script:
     sample_kind: Literal["Rejection", "Rounding"] = "Rejection"
     workspace: Path | None = None
     encoding: str | None = None
+    keeps_variables: bool = False
+    is_tight: bool = False
 
 
 class Place(NamedTuple):
@@ -78,3 +82,8 @@ class Recording:
     output: str
     """The end of what the script printed."""
     seconds: float
+    variables: Callable[[], dict[str, Any]] = dict
+    """Reads the final variables, if they were kept. Each is an array, a `Categorical`, a table, a
+    model's `Results`, a `Foreign`, or a list or dictionary of those."""
+    is_unseeded: bool = False
+    """The script drew from a stream that nobody had seeded. Known if its variables were kept."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pyref.migrate.checking.findings import Check
 from pyref.migrate.migration import Migration
 from pyref.migrate.translation import Statement, Status
 from pyref.report.templating import fill, results_json, write_files
@@ -50,4 +51,17 @@ def _json(done: Migration) -> dict[str, Any]:
         "statements": [each._asdict() for each in translation.statements],
         "advice": [each._asdict() for each in translation.advice],
         "needs": translation.needs,
+        "verification": done.check and _check_json(done.check),
+    }
+
+
+def _check_json(check: Check) -> dict[str, Any]:
+    return {
+        "passed": check.passed,
+        "summary": check.summary,
+        "error": check.error or None,
+        "baseline": check.baseline and str(check.baseline),
+        "versions": check.versions,
+        "notes": check.notes,
+        "variables": [each._asdict() for each in check.findings],
     }

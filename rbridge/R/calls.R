@@ -47,6 +47,10 @@ call_outcome <- function(reader, depth) {
   run <- list2env(list(records = list()))
   record_outcome <- family_function("outcome_of_", level$call$name, outcome_of_model)
   suppressWarnings(record_outcome(run, level$call$name, level$call$result, level))
+  unquoted_records(run)
+}
+
+unquoted_records <- function(run) {
   lapply(run$records, function(entry) {
     if (entry[[1]][3] == "names") entry[[2]] <- chartr("\n\r\t", "nrt", gsub("[`\\]", "", entry[[2]]))
     entry

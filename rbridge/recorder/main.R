@@ -3,7 +3,7 @@
 
 local(envir = new.env(parent = baseenv()), {
   setting <- function(name) Sys.getenv(paste0("PYREF_", name))
-  for (part in c("host", "replacing", "files", "side_effects", "observing", "uses", "functions")) {
+  for (part in c("host", "replacing", "files", "side_effects", "observing", "uses", "functions", "variables")) {
     sys.source(file.path(setting("RECORDER"), paste0(part, ".R")), environment())
   }
 
@@ -16,16 +16,19 @@ local(envir = new.env(parent = baseenv()), {
       result <- withVisible(eval(statements[i], globalenv()))
       if (result$visible) print(result$value)
     }
-    ask("end")
+    end_script()
   }
 
   redirect_files()
   switch_off_side_effects()
   observe_functions()
   mend_methods()
+  if (keeps_variables) watch_seeding()
+  if (setting("IS_TIGHT") == "True") tighten_kernlab()
   install_replacements()
   suppressWarnings(RNGkind(sample.kind = setting("SAMPLE_KIND")))
   set.seed(if (nzchar(setting("SEED"))) as.integer(setting("SEED")))
+  top$unseeded <- if (!nzchar(setting("SEED"))) current_stream()
   withCallingHandlers(
     run_script(setting("SCRIPT")),
     error = function(error) ask("error", conditionMessage(error))

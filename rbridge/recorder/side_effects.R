@@ -29,7 +29,7 @@ switch_off_side_effects <- function() {
   })
   replace_for_script("base", "setwd", switched_off(getwd()))
   replace_for_script("base", c("q", "quit"), always(function(save = "default", status = 0, ...) {
-    if (status == 0) ask("end") else ask("error", paste("It quit with status", status))
+    if (status == 0) end_script() else ask("error", paste("It quit with status", status))
     plain$quit("no")
   }))
   switch_off_clusters()

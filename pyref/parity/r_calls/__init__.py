@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pyref.parity.descriptions import Description
 from pyref.parity.r_calls import ensembles, fits, preparing, sampling
 from pyref.parity.r_calls.found import Replayer
 from pyref.parity.replaying import Replayed
@@ -21,9 +22,13 @@ def replay(call: Call, uses: Replayer | None, n_jobs: int = 1) -> Replayed:
         call.function: found.own,
         tight_name(call.function): found.twin,
     }.items():
-        for quantity, parts in (description or {}).items():
-            for part, values in parts.items():
-                is_text = part == "names" and np.asarray(values).dtype.kind in "OU"
-                plain = [name.translate(_QUOTING) for name in values] if is_text else values
-                results.add(Key(step, quantity, part), plain)
+        add_description(results, step, description or {})
     return Replayed(results, found.uses)
+
+
+def add_description(results: Results, step: str, description: Description) -> None:
+    for quantity, parts in description.items():
+        for part, values in parts.items():
+            is_text = part == "names" and np.asarray(values).dtype.kind in "OU"
+            plain = [name.translate(_QUOTING) for name in values] if is_text else values
+            results.add(Key(step, quantity, part), plain)

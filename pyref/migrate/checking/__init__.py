@@ -1,0 +1,1 @@
+"""Running a script and its translation, and comparing the variables that they end with."""
