@@ -118,9 +118,8 @@ def _as_column(theirs: Any, ours: Any) -> Any:
 
 
 def _as_table(theirs: Any, ours: pd.DataFrame) -> Any:
-    if isinstance(theirs, np.ndarray) and theirs.size == ours.size:
-        if theirs.squeeze().shape == tuple(size for size in ours.shape if size != 1):
-            theirs = pd.DataFrame(theirs.reshape(ours.shape), columns=ours.columns)
+    if isinstance(theirs, np.ndarray) and _sizes(theirs) == _sizes(ours):
+        theirs = pd.DataFrame(theirs.reshape(ours.shape), columns=ours.columns)
     if not (isinstance(theirs, pd.DataFrame) and theirs.shape == ours.shape and theirs.size):
         return theirs
     columns = {n: _as_column(theirs.iloc[:, n], ours.iloc[:, n]) for n in range(ours.shape[1])}
@@ -183,13 +182,17 @@ def _add_array(results: Results, key: Key, values: Any) -> None:
     if _is_factor(values):
         levels = np.array(_levels(values), str)
         results.add(Key(key.step, "layout", f"levels of {key.part or 'the factor'}"), levels)
-    # R and MATLAB hold vectors as matrices of one row or column.
-    shape = [size for size in values.shape if size != 1]
+    shape = _sizes(values)
     if len(shape) > 1 and values.size:
         results.add(Key(key.step, "layout", "shape"), " × ".join(map(str, shape)))
         if len(shape) == 2:
             results.axes[key] = {"row": range(shape[0]), "column": range(shape[1])}
     results.add(key, _flat(values))
+
+
+def _sizes(values: Any) -> list[int]:
+    """R and MATLAB hold vectors as matrices of one row or column, so a size of 1 is no axis."""
+    return [size for size in values.shape if size != 1]
 
 
 def _is_factor(values: Any) -> bool:
