@@ -10,6 +10,7 @@ from pyref.caret.preprocessing.filters import Removal
 from pyref.caret.preprocessing.projections import Components, require_new
 from pyref.caret.preprocessing.transform import Transform
 from pyref.core.design import Design
+from pyref.core.errors import InputError
 from pyref.core.inputs import Encoder, as_table
 
 
@@ -19,6 +20,8 @@ class Preprocessor:
 
     transforms: dict[str, Transform]
     encoder: Encoder
+    knows_order: bool = True
+    """False for one saved by R, which keeps only the names of its columns."""
 
     @property
     def method(self) -> list[str]:
@@ -48,6 +51,8 @@ class Preprocessor:
 
         Columns keep their order, and principal components come last.
         """
+        if not (self.knows_order or isinstance(data, pd.DataFrame | dict)):
+            raise InputError("R did not save the order of the columns, so pass a data frame.")
         design = self.apply(self.encoder.encode(data, allow_missing=True))
         if not isinstance(data, pd.DataFrame | dict):
             return design.values

@@ -55,7 +55,7 @@ class Transform:
         raise NotImplementedError
 
     def apply(self, design: Design) -> Design:
-        if len(self.positions) == len(design.columns):
+        if np.array_equal(self.positions, np.arange(len(design.columns))):
             return Design(np.ascontiguousarray(self.changed(design.values.copy())), design.columns)
         values = design.values.copy()
         values[:, self.positions] = self.changed(values[:, self.positions])

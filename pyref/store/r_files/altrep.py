@@ -23,6 +23,8 @@ def expanded(form: str, state: RObject, allowance: Allowance) -> RObject:
         return RObject("character", [_text(x, is_integer, penalty) for x in values.tolist()])
     if form.startswith("wrap_"):
         return RObject(state[0].type, state[0].data)
+    if form == "XGBAltrepPointerClass":  # a booster, which saves itself as bytes
+        return RObject("list", [state])
     return RObject(f"vector of the ALTREP class {form}")
 
 

@@ -195,7 +195,10 @@ class Parser:
     def _function(self, flags: int) -> Steps:
         found = RObject("closure" if flags & 0xFF == 3 else "promise")
         yield from self._with_attributes(found, flags)
-        yield from self._skip(3 if flags & _HAS_TAG else 2)
+        yield from self._skip(2 if flags & _HAS_TAG else 1)
+        match (yield):
+            case RObject("language" | "bytecode", [RObject("symbol", "UseMethod"), name]):
+                found.attributes["generic"] = name  # which tells `mean` from `median`
         return found
 
     def _environment(self, flags: int) -> Steps:
@@ -217,7 +220,8 @@ class Parser:
         return found
 
     def _byte_code(self, flags: int) -> Steps:
-        """Passes over it. Each constant and each half of a cell has a type in front of it."""
+        """Keeps only the first two words of its source. Each part has a type in front of it."""
+        found = RObject("bytecode", [])
         self._integer()  # the number of shared cells
         yield  # the instructions
         pending = self._length()
@@ -230,7 +234,9 @@ class Parser:
             if code == _CELL_REFERENCE:
                 self._integer()
                 continue
-            yield  # a constant, instructions, a cell's attributes or its tag
+            part = yield  # a constant, instructions, a cell's attributes or its tag
+            if len(found) < 2 and part is not NULL:
+                found.data.append(part)
             if code == _BYTE_CODE:
                 pending += self._length()
             elif code in (2, 6):
@@ -238,7 +244,7 @@ class Parser:
             elif code in _CELLS_WITH_ATTRIBUTES:
                 yield
                 pending += 2
-        return (yield from self._with_attributes(RObject("bytecode"), flags))
+        return (yield from self._with_attributes(found, flags))
 
 
 _WITH_PARTS: dict[int, Callable[[Parser, int], Steps]] = {
