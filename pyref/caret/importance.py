@@ -22,6 +22,7 @@ def var_imp(
     use_model: bool = True,
     nonpara: bool = True,
     data: Any = None,
+    sort: bool = True,
 ) -> pd.Series:
     """Each predictor's importance, the largest first.
 
@@ -32,13 +33,15 @@ def var_imp(
         the table's own columns, before any formula or preprocessing changed them.
     nonpara : passed to `filter_var_imp`.
     data : the training table. The filter needs it if a formula changed a column or omitted rows.
+    sort : if false, keep the order of the measure itself.
     """
     measure = fit.record.importance if use_model else None
     scores = measure(fit.final_model) if measure else _filtered(fit, nonpara, data)
     if scale:
         scores = scores - scores.min()
         scores = scores / scores.max() * 100
-    return scores.rename("Overall").sort_values(ascending=False, kind="stable")
+    scores = scores.rename("Overall")
+    return scores.sort_values(ascending=False, kind="stable") if sort else scores
 
 
 def _filtered(fit: TrainResult, nonpara: bool, data: Any) -> pd.Series:

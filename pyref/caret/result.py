@@ -70,14 +70,13 @@ class TrainResult(Shown):
         """One prediction for each row. A row with a gap that nothing fills or takes gets NaN."""
         design = self.encoder.encode(data, allow_missing=True)
         if self.encoder.formula is None or self.na_action == "pass":
-            return self._predict_design(as_trained(design, self.encoder))
+            return self.predict_design(as_trained(design, self.encoder))
         predictions, complete = np.full(len(design), np.nan), design.is_complete
-        predictions[complete] = self._predict_design(
-            as_trained(design.take(complete), self.encoder)
-        )
+        predictions[complete] = self.predict_design(as_trained(design.take(complete), self.encoder))
         return predictions
 
-    def _predict_design(self, design: Design) -> Floats:
+    def predict_design(self, design: Design) -> Floats:
+        """From rows as `design` holds them."""
         prepared = self.pre_process.apply(design) if self.pre_process else design
         bounds = self.control.bounds_for(self.target)
         return np.clip(predictions_of(self.final_model, prepared)[0], *bounds)

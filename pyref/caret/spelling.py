@@ -1,11 +1,10 @@
 """Refusing a keyword, with the Python name of one that is spelled as in R."""
 
-import re
 from collections.abc import Collection
 
 from pyref.core.errors import InputError, unknown_name
+from pyref.core.r_arguments import python_spelling
 
-_IRREGULAR = {"trControl": "control", "preProc": "pre_process", "seed": "rng"}
 _PRINTS = "pyref prints nothing while it fits; `progress` reports how far it is"
 _NO_COUNTERPART = {
     **dict.fromkeys(("verbose", "verbose_iter", "verbosity", "trace", "do_trace"), _PRINTS),
@@ -14,10 +13,6 @@ _NO_COUNTERPART = {
     "subset": "select the rows before the call",
     **dict.fromkeys(("class_probs", "sampling"), "pyref does regression only"),
 }
-
-
-def python_spelling(name: str) -> str:
-    return _IRREGULAR.get(name) or re.sub(r"\.|(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
 
 def require_keyword(name: str, known: Collection[str]) -> None:

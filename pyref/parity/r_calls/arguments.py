@@ -10,33 +10,10 @@ import numpy as np
 from pyref.caret import TrainControl, train
 from pyref.caret.methods import find_method
 from pyref.caret.preprocessing import Options
-from pyref.caret.spelling import python_spelling
 from pyref.core.errors import InputError
+from pyref.core.r_arguments import FOR_ONE_SCHEME, is_without_effect, python_spelling
 from pyref.protocol.scripts import Foreign
 
-_WITHOUT_EFFECT = {
-    *("verbose", "verboseIter", "trace", "do.trace", "allowParallel", "n.cores", "timingSamps"),
-    *("keep.data", "keep.forest", "keep.inbag", "keepxy", "returnData", "trim", "classProbs"),
-    *("model", "qr", "fit", "cache", "response.name", "verbosity", "keepX", "coob", "ICAcomp"),
-}
-_NEUTRAL_VALUES: dict[str, tuple[Any, ...]] = {
-    "type": ("raw", "response", "link", "eps-svr"),
-    "cv.folds": (0,),
-    "train.fraction": (1,),
-    "cross": (0,),
-    "nfold": (0,),
-    "proximity": (False,),
-    "localImp": (False,),
-    "se.fit": (False,),
-    "interval": ("none",),
-    "singular.ok": (True,),
-    "se": (False,),
-}
-# With any other method, R ignores these.
-_FOR_ONE_SCHEME = {
-    "repeatedcv": ("repeats",),
-    "timeslice": ("initial_window", "horizon", "fixed_window", "skip"),
-}
 OPTIONS = [field.name for field in fields(Options)]
 
 
@@ -54,8 +31,7 @@ def keywords(arguments: Mapping[str, Any] | list[Any], known: Collection[str]) -
     """The arguments in snake case, without those that only print or keep things."""
     found = {}
     for name, value in named(arguments).items():
-        is_neutral = np.isscalar(value) and value in _NEUTRAL_VALUES.get(name, ())
-        if name in _WITHOUT_EFFECT or is_neutral:
+        if is_without_effect(name, value if np.isscalar(value) else None):
             continue
         keyword = name if name in known else python_spelling(name)
         if keyword not in known or isinstance(value, Foreign):
@@ -75,7 +51,7 @@ def train_keywords(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def train_control(arguments: Mapping[str, Any]) -> TrainControl:
     given = keywords(arguments, TrainControl.__dataclass_fields__)
-    for method, names in _FOR_ONE_SCHEME.items():
+    for method, names in FOR_ONE_SCHEME.items():
         if given.get("method") != method:
             given = {name: value for name, value in given.items() if name not in names}
     for name in {"index", "index_out"} & given.keys():
