@@ -73,7 +73,7 @@ def test_a_folder_keeps_its_layout_and_outlives_a_bad_script(folder):
         for path in (folder / "new").rglob("*.py")
     }
     assert found == {"deep/fit_R.py": 1, "deep/fit_Rmd.py": 2, "random_r.py": 3}
-    assert "line 1" in reported(folder)[0]["error"]
+    assert "Line 1" in reported(folder)[0]["error"]
 
 
 def test_the_encoding_must_be_named(folder, capsys):

@@ -44,14 +44,16 @@ def migrate(
     from pyref.cli.progress import progress_bar
     from pyref.cli.terminal import console, show_check, show_migration
     from pyref.core.paths import require_writable
+    from pyref.migrate.checking.exports import export_data_sets
     from pyref.migrate.migration import migrate as migrate_files
     from pyref.protocol.scripts import Script
     from pyref.report.migration import write_migrations
 
     require_writable(out)
     source = Script(script, data_dir, seed, sample_kind(old_sampler), workspace, encoding)
+    export = partial(export_data_sets, deadline=timeout) if verify else None
     migrations = []
-    for done in migrate_files(source, output, force=force):
+    for done in migrate_files(source, output, force=force, export=export):
         show_migration(done)
         migrations.append(done)
     if verify:

@@ -94,6 +94,8 @@ def show_migration(done: "Migration") -> None:
                 out.print(f"  {line}", soft_wrap=True)
             if len(remarks) > _MOST_REMARKS:
                 out.print(f"  The report has {len(remarks) - _MOST_REMARKS:,} more.")
+        for path in done.exported:
+            out.print(f"  Exported {path} from R. Keep it with the data.", soft_wrap=True)
         for need in translation.needs:
             out.print(f"  Before it can run: {need}", soft_wrap=True)
 

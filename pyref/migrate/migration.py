@@ -1,8 +1,8 @@
 """Migrating a script, or a folder of them, to files."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from pyref.protocol.scripts import Script
 from pyref.syntax import rmarkdown
 from pyref.tables.files import read_text
 
+Export = Callable[[Options, Translation], list[Path]]
+
 _R_SEEDS, _MATLAB_SEEDS = (1 - 2**31, 2**31 - 1), (0, 2**32 - 1)
 
 
@@ -28,6 +30,7 @@ class Migration:
     original: str = ""
     translation: Translation | None = None
     error: str = ""
+    exported: list[Path] = field(default_factory=list)
     check: Check | None = None
 
     @property
@@ -61,12 +64,12 @@ class Migration:
 
 
 def migrate(
-    source: Script, output: Path | None = None, *, force: bool = False
+    source: Script, output: Path | None = None, *, force: bool = False, export: Export | None = None
 ) -> Iterator[Migration]:
     """Translate and write each script at `source.path`, which may be a folder. None is run.
 
     `force` replaces a file even if it was edited. A fault in one script of a folder is reported in
-    its `Migration`.
+    its `Migration`. `export` may meet a translation's needs, and gives the files that it made.
     """
     if source.data_dir and not source.data_dir.is_dir():
         raise InputError(f"There is no folder {source.data_dir}.")
@@ -89,7 +92,11 @@ def migrate(
         done = Migration(options)
         try:
             done.original = read_text(script, options.encoding)
-            done.translation = _written(translate(done.original, options), options, force)
+            translation = translate(done.original, options)
+            while export and (made := export(options, translation)):
+                done.exported += made
+                translation = translate(done.original, replace(options))  # it looks for files anew
+            done.translation = _written(translation, options, force)
         except Exception as error:
             is_expected = isinstance(error, PyrefError | OSError)
             if not is_folder or isinstance(error, MissingExtraError):

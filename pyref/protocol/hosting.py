@@ -77,8 +77,16 @@ class Host:
         seconds = time.monotonic() - start
         if not (self._has_ended or self._error):
             self._fail(Place(self.scratch.script.name, 0), _fate(status, deadline))
-        notes, output = list(self._notes), last_output(log)
-        return Recording(calls, notes, self._error, output, seconds, variables, self._is_unseeded)
+        return Recording(
+            calls,
+            list(self._notes),
+            self._error,
+            last_output(log),
+            seconds,
+            self.scratch.folder,
+            variables,
+            self._is_unseeded,
+        )
 
     def place(self, file: str, line: int) -> Place:
         """A place in the scratch folder, as the user knows it."""

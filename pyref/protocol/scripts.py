@@ -82,6 +82,8 @@ class Recording:
     output: str
     """The end of what the script printed."""
     seconds: float
+    folder: Path
+    """The scratch folder that it ran in."""
     variables: Callable[[], dict[str, Any]] = dict
     """Reads the final variables, if they were kept. Each is an array, a `Categorical`, a table, a
     model's `Results`, a `Foreign`, or a list or dictionary of those."""

@@ -51,6 +51,7 @@ def _json(done: Migration) -> dict[str, Any]:
         "statements": [each._asdict() for each in translation.statements],
         "advice": [each._asdict() for each in translation.advice],
         "needs": translation.needs,
+        "exported": list(map(str, done.exported)),
         "verification": done.check and _check_json(done.check),
     }
 
