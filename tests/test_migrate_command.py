@@ -1,5 +1,6 @@
 import json
 import runpy
+from pathlib import Path
 
 import pytest
 
@@ -112,3 +113,7 @@ total = sum(depths)
     write(folder / "depths.txt", "1 3")
     assert run("baseline", "check", "a.py") == 1
     assert "The input changed: the file 'depths.txt' differs" in capsys.readouterr().out
+
+
+def test_a_stored_script_baseline_still_passes():
+    assert run("baseline", "check", Path(__file__).with_name("formats") / "script_v1.py") == 0
