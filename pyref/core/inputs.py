@@ -1,12 +1,12 @@
 """From what users pass to what models need, with errors that name the column and the row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pyref.core.arrays import Floats
+from pyref.core.arrays import Bools, Floats
 from pyref.core.design import Column, Design, as_numbers, row_name
 from pyref.core.errors import InputError, MissingValuesError, unknown_name
 from pyref.core.formula import Formula
@@ -89,6 +89,21 @@ def require_complete(data: pd.DataFrame | pd.Series) -> None:
         )
 
 
+class Span(NamedTuple):
+    """The least and the greatest value that a numeric column had in training."""
+
+    name: str
+    low: float
+    high: float
+
+
+def spans_of(names: list[str], values: Floats) -> tuple[Span, ...]:
+    """One for each column of `values` that has a number."""
+    lows = np.fmin.reduce(values, axis=0, initial=np.inf).tolist()
+    highs = np.fmax.reduce(values, axis=0, initial=-np.inf).tolist()
+    return tuple(span for span in map(Span, names, lows, highs) if span.low <= span.high)
+
+
 @dataclass(frozen=True)
 class Encoder:
     """Turns a table into a design, with the columns and levels of the training data."""
@@ -97,6 +112,9 @@ class Encoder:
     formula: Formula | None = None
     is_named: bool = True
     """False if the training data was an array, whose columns have only their positions."""
+    spans: tuple[Span, ...] = field(default=(), compare=False)
+    """Of the user's own numeric columns, so of `x` for a formula's `log(x)`. Empty if unknown."""
+    target_spans: tuple[Span, ...] = field(default=(), compare=False)
 
     def encode(self, data: Any, *, allow_missing: bool) -> Design:
         """Columns are found by name if both tables have names, and otherwise by position."""
@@ -144,4 +162,32 @@ def training_data(x: Any, y: Any, accepts: Accepts) -> tuple[Encoder, Design, Fl
     target = as_target(y, len(table), accepts)
     columns = tuple(Column.describing(name, values) for name, values in predictors.items())
     design = _encoded(predictors, columns, accepts.missing_predictors)
-    return Encoder(columns, formula, isinstance(x, pd.DataFrame | dict)), design, target
+    targets = target.reshape(len(target), -1)
+    # Where targets may be missing, a row with a gap is left out of the fit.
+    used = design.is_complete & ~np.isnan(targets).all(axis=1) if accepts.missing_targets else None
+    spans = _input_spans(table, formula, design, used)
+    target_spans = spans_of(_target_names(y, targets), targets if used is None else targets[used])
+    is_named = isinstance(x, pd.DataFrame | dict)
+    return Encoder(columns, formula, is_named, spans, target_spans), design, target
+
+
+def _target_names(y: Any, targets: Floats) -> list[str]:
+    if isinstance(y, pd.DataFrame) or targets.shape[1] > 1:
+        return list(as_table(y).columns)
+    name = getattr(y, "name", None)
+    return ["y" if name is None else str(name)]
+
+
+def _input_spans(
+    table: pd.DataFrame, formula: Formula | None, design: Design, used: Bools | None
+) -> tuple[Span, ...]:
+    names, values = design.names, design.values
+    numeric = [column.name for column in design.columns if column.kind == "number"]
+    if formula and any(len(variable.tokens) > 1 for variable in formula.variables):
+        made_from = (v.sources for v in formula.variables if v.name in numeric)
+        names = numeric = list(dict.fromkeys(name for sources in made_from for name in sources))
+        values = np.array([as_numbers(name, table[name]) for name in names])
+        values = values.reshape(len(names), len(table)).T
+    wanted = set(numeric)
+    spans = spans_of(names, values if used is None else values[used])
+    return tuple(span for span in spans if span.name in wanted)
