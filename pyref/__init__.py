@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pyref.parity.pairing import compare
     from pyref.random import MatlabRandom, RRandom
-    from pyref.store import load
+    from pyref.store import load, save
 
-__all__ = ["MatlabRandom", "RRandom", "compare", "load"]
+__all__ = ["MatlabRandom", "RRandom", "compare", "load", "save"]
 __version__ = "0.1.0"
 
 _HOMES = {
@@ -16,6 +16,7 @@ _HOMES = {
     "RRandom": "pyref.random",
     "compare": "pyref.parity.pairing",
     "load": "pyref.store",
+    "save": "pyref.store",
 }
 
 

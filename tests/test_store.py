@@ -1,11 +1,16 @@
 """The .mat reader, on synthetic files laid out as MATLAB lays out a network."""
 
+import struct
+import zlib
+from functools import reduce
+
 import numpy as np
 import pytest
 from scipy.io import savemat
 
 import pyref
 from pyref.core.errors import InputError
+from pyref.store import describe
 
 
 def cell(*rows):
@@ -107,3 +112,69 @@ def test_other_files_are_refused_with_the_cause(saved, tmp_path):
         pyref.load(saved(x=[1, 2]))
     with pytest.raises(InputError, match=r"Unknown kind of model file '\.pkl'"):
         pyref.load(tmp_path / "net.pkl")
+
+
+def test_a_network_is_found_inside_structures_and_cells(saved):
+    other = network(trainParam={"epochs": 5})
+    assert pyref.load(saved(results={"best": {"net": other}, "rmse": 1})).epochs == 5
+    path = saved(nets=cell([network(), 0], [other, 0]))
+    assert pyref.load(path, "nets{2}").epochs == 5
+    with pytest.raises(InputError, match=r"nets\{1\}, nets\{2\}; choose one"):
+        pyref.load(path)
+
+
+def test_older_releases_settings_give_the_same_network(saved):
+    steps = [
+        {"unknown": NONE},
+        {"keep": 1, "remove": 2, "value": 7.0},
+        {"xmean": 3, "xstd": 2, "ymean": 0, "ystd": 1},
+    ]
+    scaling = {"xmin": np.uint8(10), "xmax": np.uint8(200), "ymin": np.int8(-1), "ymax": 1}
+    old = network()
+    old["inputs"][0, 0]["processSettings"] = cell(steps)
+    old["outputs"][0, 1]["processSettings"] = cell([scaling])
+    x = [[1.0, 7.0], [4.0, 7.0]]
+    assert np.array_equal(*(pyref.load(saved(net=net)).predict(x) for net in (old, network())))
+
+
+def test_the_oldest_networks_have_no_processing_or_division(saved, tmp_path):
+    old = network(inputs=cell([{"size": 1, "range": [[2, 5]]}]), outputs=cell([NONE, {"size": 1}]))
+    del old["divideFcn"], old["divideParam"], old["revert"]
+    pyref.save(net := pyref.load(saved(net=old)), tmp_path / "net.pyref")
+    assert net.predict([[3.0]]) == pytest.approx(0.5 * np.tanh(3.1) + 0.25 * np.tanh(-5.8))
+    about = describe(tmp_path / "net.pyref")
+    assert ([(x.low, x.high) for x in about.inputs], about.targets) == ([(2, 5)], ())
+
+
+def element(kind, content):
+    return struct.pack("<II", kind, len(content)) + content + bytes(-len(content) % 8)
+
+
+def array(kind, shape, *parts):
+    heading = element(6, struct.pack("<II", kind, 0)) + element(5, struct.pack("<II", *shape))
+    return element(14, heading + element(1, b"x") + b"".join(parts))
+
+
+def compressed(content):
+    return struct.pack("<II", 15, len(packed := zlib.compress(content))) + packed
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (compressed(struct.pack("<II", 14, 2**31) + bytes(10**5)), "limits of 250 MB"),
+        (compressed(array(6, (1, 1), element(9, bytes(8))) + bytes(10**5)), "stated size"),
+        (array(1, (50_000, 50_000)), "200,000 arrays"),
+        (array(2, (50_000, 50_000), element(5, b"\1\0\0\0"), element(1, b"")), "200,000 arrays"),
+        (array(4, (50_000, 50_000), element(16, b"")), "limits of 250 MB"),
+        (array(6, (50_000, 50_000), element(9, bytes(8))), "do not fill"),
+        (array(6, (1, 1), element(99, bytes(8))), "no known type"),
+        (reduce(lambda inner, _: array(1, (1, 1), inner), range(60), element(14, b"")), "50 deep"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_asks_for_too_much_is_refused_unread(content, message, tmp_path):
+    path = tmp_path / "net.mat"
+    path.write_bytes(b"MATLAB 5.0 MAT-file".ljust(124) + b"\x00\x01IM" + content)
+    with pytest.raises(InputError, match=message):
+        pyref.load(path)

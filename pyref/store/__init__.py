@@ -1,5 +1,5 @@
-"""Opening saved models. A file is only ever read as data."""
+"""Saving and opening models. A file is only ever read as data."""
 
-from pyref.store.loading import load
+from pyref.store.loading import describe, load, save
 
-__all__ = ["load"]
+__all__ = ["describe", "load", "save"]

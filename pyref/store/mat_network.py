@@ -1,18 +1,18 @@
 """A MATLAB `network` object in a .mat file, as a fitted FitNet."""
 
-import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.io import loadmat
-from scipy.io.matlab import MatReadError
 
 from pyref.core.arrays import Floats
-from pyref.core.errors import InputError, require_choice
-from pyref.models.network import FitNet, Network
-from pyref.models.network.architecture import Architecture
+from pyref.core.errors import InputError, require_choice, require_count
+from pyref.models.network import FitNet, Layer
 from pyref.models.network.processing import Processing
+from pyref.store.mat_files import read_variables as read_variables
+from pyref.store.networks import Side, as_estimator, mapped, weights_of, without_constants
 
 NETWORK_FIELDS = ("IW", "LW", "layers")
 TRAIN_PARAMETERS = (
@@ -26,38 +26,42 @@ TRAIN_PARAMETERS = (
     "mu_inc",
     "mu_max",
 )
-_DAMAGE = (MatReadError, OSError, EOFError, TypeError, ValueError, IndexError, zlib.error)
+_MOST_ROWS = 1_000_000
 
 
 def read_network(path: Path, variable: str | None) -> FitNet:
     return network_among(read_variables(path), variable)
 
 
-def read_variables(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        try:
-            return loadmat(file, struct_as_record=False)
-        except NotImplementedError:
-            raise InputError(
-                "It has the format -v7.3. In MATLAB, save it again with -v7."
-            ) from None
-        except _DAMAGE as error:
-            raise InputError(f"It is not a whole MAT-file ({error}).") from error
-
-
 def network_among(variables: dict[str, Any], variable: str | None) -> FitNet:
-    networks = with_fields(variables, *NETWORK_FIELDS)
+    networks = dict(found for pair in variables.items() for found in _networks_in(*pair))
     if variable is None and len(networks) != 1:
-        found = f"the networks {', '.join(networks)}; choose one with variable="
+        found = f"the networks {', '.join(list(networks)[:40])}; choose one with variable="
         raise InputError(f"It holds {found if networks else 'no network object'}.")
     name = variable or next(iter(networks))
     require_choice("network", name, networks)
     try:
-        return _as_estimator(networks[name])
+        with np.errstate(all="ignore"):
+            return _as_estimator(networks[name])
     except InputError:
         raise
-    except (AttributeError, IndexError, ValueError) as error:
+    except (ArithmeticError, AttributeError, IndexError, TypeError, ValueError) as error:
         raise InputError(f"The network {name!r} is incomplete ({error}).") from error
+
+
+def _networks_in(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """Each under the name that reaches it in MATLAB, such as `runs(2).net` or `nets{3}`."""
+    if not (isinstance(value, np.ndarray) and value.dtype == object):
+        return
+    for number, entry in enumerate(value.ravel(order="F"), start=1):
+        place = f"{name}({number})" if value.size > 1 else name
+        if all(hasattr(entry, field) for field in NETWORK_FIELDS):
+            yield place, entry
+        elif isinstance(entry, np.ndarray):
+            yield from _networks_in(f"{name}{{{number}}}", entry)
+        else:
+            for field, inner in getattr(entry, "__dict__", {}).items():
+                yield from _networks_in(f"{place}.{field}", inner)
 
 
 def with_fields(variables: dict[str, Any], *fields: str) -> dict[str, Any]:
@@ -77,41 +81,35 @@ def _cells(cell: np.ndarray) -> list[Any]:
 
 def _numbers(array: np.ndarray) -> Floats:
     # MATLAB stores whole numbers in small integer types, whose arithmetic would wrap around.
-    return array.astype(float).ravel()
+    return _matrix(array).ravel()
+
+
+def _matrix(array: np.ndarray) -> Floats:
+    return array.astype(float, casting="safe")
 
 
 def _as_estimator(net: Any) -> FitNet:
     layers = _cells(net.layers)
     _require_plain_chain(net, layers)
-    input_side, output_side = _cells(net.inputs)[0], net.outputs.ravel()[-1].item()
-    inputs, outputs = _processing(input_side), _processing(output_side)
-
-    sizes = [len(inputs.kept), *(int(layer.size.item()) for layer in layers)]
-    if 0 in sizes:
-        raise InputError("The network was saved before it was configured or trained.")
-    transfers = [layer.transferFcn.item() for layer in layers]
-    shape = Architecture.of(sizes, transfers)
-    weights = _weight_vector(net, shape)
-    if weights is None or sizes[-1] != len(outputs.kept) or not np.isfinite(weights).all():
-        raise InputError("The network's weights are not finite, or do not fit its layers.")
-
-    estimator = FitNet(
-        sizes[1:-1],
-        transfer_fcn=transfers[:-1],
-        output_fcn=transfers[-1],
-        input_process=_step_names(input_side),
-        output_process=_step_names(output_side),
-        train_fcn=net.trainFcn.item() if net.trainFcn.size else "",
-        skip_missing=True,
-        **training_parameters(net),
+    inputs, outputs = _side(_cells(net.inputs)[0]), _side(net.outputs.ravel()[-1].item())
+    transfers, start = [layer.transferFcn.item() for layer in layers], None
+    if hasattr(net, "revert") and net.revert.size:
+        sizes = len(inputs.processing.kept), len(outputs.processing.kept)
+        # It is stale if the network was changed after its weights were drawn.
+        with suppress(InputError, AttributeError, IndexError):
+            _, start = weights_of(_layers(net.revert.item(), transfers), *sizes)
+    train_fcn = net.trainFcn.item() if net.trainFcn.size else ""
+    trained = _layers(net, transfers)
+    return as_estimator(
+        trained, inputs, outputs, start, train_fcn=train_fcn, **training_parameters(net)
     )
-    return estimator.with_network(Network(shape, weights, inputs, outputs), _start(net, shape))
 
 
 def _require_plain_chain(net: Any, layers: list[Any]) -> None:
     n = len(layers)
     is_chain = (
-        np.array_equal(net.inputConnect, np.eye(n, 1))
+        net.layerConnect.shape == (n, n)
+        and np.array_equal(net.inputConnect, np.eye(n, 1))
         and np.array_equal(net.layerConnect, np.eye(n, k=-1))
         and np.array_equal(net.outputConnect, np.eye(1, n, n - 1))
     )
@@ -130,54 +128,63 @@ def _along_chain(from_input: np.ndarray, between_layers: np.ndarray) -> np.ndarr
     return np.concatenate([from_input[:1, 0], np.diagonal(between_layers, -1)])
 
 
-def _weight_vector(holder: Any, shape: Architecture) -> Floats | None:
-    weights = np.zeros(shape.n_weights)
-    for index, saved in enumerate(_along_chain(holder.IW, holder.LW)):
-        matrix, biases = shape.layer(weights, index)
-        if saved.shape != matrix.shape:
-            return None
-        matrix[:] = saved
-        if holder.b[index, 0].size:  # a layer may have no biases
-            biases[:] = _numbers(holder.b[index, 0])
-    return weights
+def _layers(holder: Any, transfers: list[str]) -> list[Layer]:
+    parts = zip(_along_chain(holder.IW, holder.LW), holder.b[:, 0], transfers, strict=True)
+    return [Layer(_matrix(weights), _numbers(biases), name) for weights, biases, name in parts]
 
 
-def _start(net: Any, shape: Architecture) -> Floats | None:
-    start = net.revert.item() if net.revert.size else None
-    return _weight_vector(start, shape) if start and start.IW.size else None
-
-
-def _step_names(side: Any) -> list[str]:
+def _side(side: Any) -> Side:
+    """The chain of steps, from the settings that MATLAB fitted. The oldest networks have none."""
+    size = require_count("The network's size", side.size.item(), 0, _MOST_ROWS)
+    processing = Processing.identity(size)
+    has_steps = hasattr(side, "processFcns") and size
+    names = _cells(side.processFcns) if has_steps else []
+    for name, saved in zip(names, _cells(side.processSettings) if names else [], strict=True):
+        processing = _after_step(processing, name, saved)
+    ranges = _matrix(side.range) if hasattr(side, "range") else None
     # fixunknowns is accepted only where it did nothing.
-    return [name for name in _cells(side.processFcns) if name != "fixunknowns"]
+    return Side(processing, [name for name in names if name != "fixunknowns"], ranges)
 
 
-def _processing(side: Any) -> Processing:
-    """The chain of steps, from the settings that MATLAB fitted."""
-    processing = Processing.identity(int(side.size.item()))
-    for name, saved in zip(_cells(side.processFcns), _cells(side.processSettings), strict=True):
-        if _numbers(saved.no_change).all():
-            continue
-        require_choice("process function", name, ["removeconstantrows", "mapminmax", "mapstd"])
-        if name == "removeconstantrows":
-            constants = np.zeros(len(processing.kept))
-            constants[_numbers(saved.remove).astype(int) - 1] = _numbers(saved.value)
-            processing = processing.then_keep(_numbers(saved.keep).astype(int) - 1, constants)
-        else:
-            shift = _numbers(saved.ymin if name == "mapminmax" else saved.ymean)
-            processing = processing.then_map(_numbers(saved.xoffset), _numbers(saved.gain), shift)
-    return processing
+def _after_step(before: Processing, name: str, saved: Any) -> Processing:
+    def setting(*fields: str) -> Floats:
+        """The first that is there, as their names changed between releases."""
+        field = next((field for field in fields if hasattr(saved, field)), fields[0])
+        return _numbers(getattr(saved, field))
+
+    if hasattr(saved, "no_change") and setting("no_change").tolist() == [1]:
+        return before
+    if name == "fixunknowns" and hasattr(saved, "unknown") and not saved.unknown.size:
+        return before
+    require_choice("process function", name, ["removeconstantrows", "mapminmax", "mapstd"])
+    if name == "removeconstantrows":
+        values = setting("constants", "value")
+        return without_constants(before, setting("keep"), setting("remove"), values)
+    # Older releases keep the figures that the gain is made from, and not the gain.
+    if hasattr(saved, "gain"):
+        gain = setting("gain")
+    elif name == "mapminmax":
+        gain = (setting("ymax") - setting("ymin")) / (setting("xmax") - setting("xmin"))
+    else:
+        gain = setting("ystd") / setting("xstd")
+    offset, shift = ("xmin", "ymin") if name == "mapminmax" else ("xmean", "ymean")
+    return mapped(before, setting("xoffset", offset), gain, setting(shift))
 
 
 def training_parameters(net: Any) -> dict[str, Any]:
-    saved = net.trainParam.item()
+    saved = net.trainParam.item() if net.trainParam.size else None
     parameters: dict[str, Any] = {
         name: float(getattr(saved, name).item())
         for name in TRAIN_PARAMETERS
         if hasattr(saved, name)
     }
-    parameters["divide_fcn"] = net.divideFcn.item() if net.divideFcn.size else "dividetrain"
-    division, sets = net.divideParam.item(), ("train", "val", "test")
+    if not (hasattr(net, "divideFcn") and net.divideFcn.size):
+        return parameters | {"divide_fcn": "dividetrain"}
+    parameters["divide_fcn"] = net.divideFcn.item()
+    division, sets = (
+        net.divideParam.item() if net.divideParam.size else None,
+        ("train", "val", "test"),
+    )
     if hasattr(division, "trainRatio"):
         parameters["divide_ratios"] = [float(getattr(division, f"{s}Ratio").item()) for s in sets]
     if parameters["divide_fcn"] == "divideind":
