@@ -129,7 +129,7 @@ def _as_table(theirs: Any, ours: pd.DataFrame) -> Any:
 def _as_items(theirs: Any, ours: dict[str, Any] | list[Any]) -> Any:
     if isinstance(theirs, pd.DataFrame):
         theirs = {str(name): column for name, column in theirs.items()}
-    if isinstance(theirs, pd.Categorical):
+    if isinstance(theirs, pd.Categorical | pd.Series):
         theirs = _flat(theirs)
     if isinstance(theirs, np.ndarray):
         theirs = [np.atleast_1d(item) for item in np.atleast_1d(theirs.squeeze())]
