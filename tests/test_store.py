@@ -151,7 +151,9 @@ def element(kind, content):
 
 
 def array(kind, shape, *parts):
-    heading = element(6, struct.pack("<II", kind, 0)) + element(5, struct.pack("<II", *shape))
+    heading = element(6, struct.pack("<II", kind, 0)) + element(
+        5, struct.pack(f"<{len(shape)}I", *shape)
+    )
     return element(14, heading + element(1, b"x") + b"".join(parts))
 
 
@@ -168,6 +170,8 @@ def compressed(content):
         (array(2, (50_000, 50_000), element(5, b"\1\0\0\0"), element(1, b"")), "200,000 arrays"),
         (array(4, (50_000, 50_000), element(16, b"")), "limits of 250 MB"),
         (array(6, (50_000, 50_000), element(9, bytes(8))), "do not fill"),
+        (array(4, (), element(16, b"a")), "shape is impossible"),
+        (array(0, (1, 1), element(9, bytes(8))), "class or shape"),
         (array(6, (1, 1), element(99, bytes(8))), "no known type"),
         (reduce(lambda inner, _: array(1, (1, 1), inner), range(60), element(14, b"")), "50 deep"),
     ],

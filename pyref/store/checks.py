@@ -17,6 +17,7 @@ from pyref.caret.methods import Method
 from pyref.caret.preprocessing.imputation import NeighbourFill
 from pyref.caret.preprocessing.transform import Transform
 from pyref.caret.result import as_trained
+from pyref.core.contrasts import model_matrix
 from pyref.core.design import Column, Design
 from pyref.core.expressions import Token, Variable, tokenize
 from pyref.core.formula import Formula
@@ -97,7 +98,9 @@ def variable(variable: Variable) -> None:
 def formula(formula: Formula) -> None:
     require_all("the variables", [formula.response, *formula.variables], Variable)
     for term in formula.terms:
-        require_indices("the terms", np.array(term), len(formula.variables))
+        require(isinstance(term, tuple) and term, "a term is not one")
+        for position in term:
+            require_whole("a term's variable", position, 0, len(formula.variables) - 1)
 
 
 def span(span: Span) -> None:
@@ -252,6 +255,7 @@ def _require_models(models: Any) -> None:
 
 def wrapped(model: Any) -> None:
     _require_models([model.estimator_])
+    require(type(model.estimator) is type(model.estimator_), "the model is not its pattern's")
 
 
 def weighted_stack(model: Any) -> None:
@@ -267,6 +271,7 @@ def neighbour_fill(step: NeighbourFill) -> None:
 
 def _prepared(preprocessor: Preprocessor, design: Design) -> Design:
     """A step that changed a factor could give a tree a code that is no level's."""
+    require_all("the steps' names", preprocessor.method, str)
     for step in preprocessor.transforms.values():
         require(isinstance(step, Transform), "a step is not one")
         require_indices("a step's columns", step.positions, len(design.columns))
@@ -286,6 +291,9 @@ def preprocessor(preprocessor: Preprocessor) -> None:
 def dummies(dummies: DummyVars) -> None:
     require(isinstance(dummies.encoder, Encoder), "the encoder is not one")
     encoder(Encoder(dummies.encoder.columns, dummies.formula))
+    given, formula = no_rows(dummies.encoder.columns), dummies.formula
+    made = model_matrix(given, formula.terms, formula.intercept, full_rank=dummies.full_rank)
+    require(len(dummies.names) == len(made.columns), "the names are not the columns'")
 
 
 def train_result(fit: TrainResult) -> None:

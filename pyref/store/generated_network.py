@@ -124,8 +124,6 @@ class _Reader:
     def _chain(self) -> tuple[list[str], str, str]:
         """The statements from the input to the result, and the names of those two."""
         body = ";".join(self._body)
-        if "tapdelay" in body:
-            raise InputError("A network with time delays is not supported.")
         for (heading, given, result), frame in _FRAMES.items():
             found = re.fullmatch(_form(frame, _BLANKS), body)
             if found and re.fullmatch(heading, self.source.heading):

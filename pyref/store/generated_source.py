@@ -39,6 +39,8 @@ def not_generated(what: str) -> InputError:
 
 def read_source(text: str) -> Source:
     heading, _, rest = _without_comments(text).lstrip().partition("\n")
+    if "tapdelay" in rest:
+        raise InputError("A network with time delays is not supported.")
     constants: dict[str, Floats] = {}
     at = 0
     while found := _CONSTANT.match(rest, at):

@@ -31,7 +31,7 @@ from pyref.models.svr.similarity import Similarity
 from pyref.models.symbolic.equation import Equation
 from pyref.models.trees import Trees
 from pyref.random import MatlabRandom, RRandom
-from pyref.store import checks, forms, tree_checks
+from pyref.store import checks, cubist_checks, forms, tree_checks
 from pyref.store.kind import Kind, LeftOut
 
 
@@ -89,7 +89,7 @@ _ESTIMATORS = (
         take=forms.take_booster,
     ),
     _regressor(
-        "cubist", models.Cubist, tree_checks.cubist, "model_ maxd_ _data _output", holds_rows=True
+        "cubist", models.Cubist, cubist_checks.cubist, "model_ maxd_ _data _output", holds_rows=True
     ),
     _regressor("lm", models.LinearModel, checks.linear, f"{_LINEAR} _terms _x", holds_rows=True),
     _regressor(

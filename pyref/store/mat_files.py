@@ -120,8 +120,8 @@ class _Survey:
             return 1
         shape = struct.unpack(f"{self._order}{min(len(sizes) // 4, 32)}I", sizes)
         count = math.prod(shape)
-        if max(shape, default=0) > MOST_EXPANDED_BYTES:
-            raise ValueError("a shape is impossible")
+        if len(shape) < 2 or max(shape) > MOST_EXPANDED_BYTES or not _CELL <= kind <= _FUNCTION:
+            raise ValueError("an array's class or shape is impossible")
         if kind in (_CELL, _FUNCTION):
             return count if kind == _CELL else 1
         if kind in (_STRUCT, _OBJECT):

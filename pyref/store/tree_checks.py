@@ -1,7 +1,6 @@
 """Checks that every way down a tree stays inside its arrays, and ends."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,25 +16,6 @@ from pyref.store.checks import (
     require_indices,
     require_whole,
     width,
-)
-
-_NUMBER = r'"[-+]?[0-9.]{1,40}(?:e[-+]?\d{1,3})?"'
-_CUBIST_HEAD = re.compile(
-    rf'id="[\w .-]{{0,80}}"\n'
-    rf"(?:(?:prec|globalmean|extrap|insts|nn|maxd|ceiling|floor)={_NUMBER}\s)+"
-    rf'(?:att="\w{{1,20}}"(?: (?:mean|sd|min|max)={_NUMBER}| mode="\w{{1,20}}")+\n)+'
-    rf'(?:redn={_NUMBER} )?entries="(\d{{1,3}})"\n',
-    re.ASCII,
-)
-_CUBIST_RULE = re.compile(
-    rf'conds="(\d{{1,4}})"(?: (?:cover|mean|loval|hival|esterr)={_NUMBER})+', re.ASCII
-)
-_CUBIST_SUM = re.compile(rf'coeff={_NUMBER}(?: att="x\d{{1,6}}" coeff={_NUMBER})*', re.ASCII)
-_CUBIST_CUT = re.compile(rf'type="2" att="x(\d{{1,6}})" cut={_NUMBER} result="(?:<=|>)"', re.ASCII)
-_CUBIST_LEVELS = re.compile(
-    r'type="(?:1(?=.* val=)|3(?=.* elts=)|2(?=.* val="N/A"))" att="x(\d{1,6})" '
-    r'(?:val="N/A"|val="x\1v\d{1,6}"|elts="(?:x\1v\d{1,6}|N/A)"(?:,"x\1v\d{1,6}")*)',
-    re.ASCII,
 )
 
 
@@ -160,34 +140,3 @@ def _xgboost_tree(tree: dict[str, Any], n_columns: int) -> None:
     require((right == np.where(is_split, left + 1, -1)).all(), "two children are not neighbours")
     require(len(np.unique(children)) == len(children), "a node has two parents")
     require_indices("the variables", np.array(tree["split_indices"])[is_split], n_columns)
-
-
-def cubist(model: Any) -> None:
-    """The program that reads these texts trusts their counts."""
-    columns, head = model.columns_, _CUBIST_HEAD.match(model.model_)
-    if head is None:
-        raise ValueError("the rules' heading is not Cubist's")
-    require(isinstance(model.maxd_, float), "the neighbours' reach is not a number")
-    for position, level in re.findall(r'"x(\d+)(?:v(\d+))?"', model.model_):
-        require(int(level or -1) < len(columns[int(position)].levels), "a level is out of range")
-    lines = iter(model.model_[head.end() :].removesuffix("\n").split("\n"))
-
-    def following(*forms: re.Pattern[str]) -> re.Match[str]:
-        line = next(lines, "")
-        for form in forms:
-            if found := form.fullmatch(line):
-                return found
-        raise ValueError(f"the line {line[:40]!r} is out of place among the rules")
-
-    require_whole("the number of committees", int(head[1]), 1, 100)
-    for _ in range(int(head[1])):
-        for _ in range(int(following(re.compile(r'rules="([1-9]\d{0,6})"'))[1])):
-            for _ in range(int(following(_CUBIST_RULE)[1])):
-                test = following(_CUBIST_CUT, _CUBIST_LEVELS)
-                on_levels = not test[0].startswith('type="2"') and not test[0].endswith('val="N/A"')
-                require(not on_levels or columns[int(test[1])].levels, "a number has levels")
-            following(_CUBIST_SUM)
-    require(next(lines, None) is None, "the rules do not add up")
-    cells = (rf"x{i}v\d{{1,6}}" if c.levels else _NUMBER[1:-1] for i, c in enumerate(columns))
-    row = re.compile(_NUMBER[1:-1] + "".join(rf",(?:\?|{cell})" for cell in cells), re.ASCII)
-    require(all(map(row.fullmatch, model._data.split("\n"))), "a training row does not fit")
