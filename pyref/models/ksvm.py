@@ -1,12 +1,12 @@
 """Support vector regression under kernlab's conventions."""
 
 import warnings
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from pyref.core.arithmetic import r_mean, r_quantile, r_row_sums
-from pyref.core.arrays import Bools, Floats
+from pyref.core.arrays import Bools, Floats, Ints
 from pyref.core.contrasts import model_matrix
 from pyref.core.design import Design, as_numbers
 from pyref.core.errors import InputError, PyrefWarning, require_choice, require_positive
@@ -78,6 +78,20 @@ class KSVM(Regressor):
         self.svr_ = model.fit_design(points, target)
         if not len(model.support_):
             raise InputError("There are no support vectors: one constant is within epsilon of y.")
+
+    def with_scaling(
+        self, scaled: Bools, centre: Floats, spread: Floats, target: tuple[Floats, Floats]
+    ) -> Self:
+        """Take the centres and spreads of a fit made elsewhere."""
+        self.scaled_ = scaled
+        self._inputs, self._target = _Scaling(centre, spread), _Scaling(*target)
+        return self
+
+    def with_solution(self, support: Ints, vectors: Design, weights: Floats, bias: float) -> Self:
+        """Take that fit's solution, in standardised units."""
+        model = SVR(self.C, self.epsilon, tol=self.tol, **self._choose_kernel(vectors.values))
+        self.svr_ = model.with_solution(support, vectors, weights, bias)
+        return self
 
     def predict_design(self, design: Design) -> Floats:
         points = self._standardised(self._model_matrix(design))

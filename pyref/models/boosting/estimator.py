@@ -1,7 +1,7 @@
 """The GBM estimator."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from pyref.core.inputs import Accepts
 from pyref.models.base import WeightedRegressor, shares
 from pyref.models.boosting.boost import boost
 from pyref.models.boosting.grow import Settings, Workspace
-from pyref.models.boosting.predictors import prepare, recoded
+from pyref.models.boosting.predictors import Recoding, prepare, recoded
 from pyref.models.trees import Trees, staged_sums
 from pyref.random import Seed, as_stream
 
@@ -43,7 +43,10 @@ class GBM(WeightedRegressor):
     relative_influence_ : each variable's share of the total gain in percent, as in `summary(fit)`.
     influence_ : the gains themselves, as in `relative.influence(fit)`.
     init_f_, fit_, train_error_ : R's `initF`, `fit` and `train.error`.
+    best_iteration_ : the trees that `predict` uses, if a model from R had chosen a number.
     """
+
+    best_iteration_: int | None = None
 
     def __init__(
         self,
@@ -96,7 +99,21 @@ class GBM(WeightedRegressor):
             batch = Trees.empty(len(errors), len(errors) * len(work.nodes), x.level_counts)
             boost(x, target, self.fit_, settings, batch, self._gains, errors, work, stream)
             batches.append(batch)
-        self.trees_ = Trees.joined(batches)
+        self.trees_, self.best_iteration_ = Trees.joined(batches), None
+
+    def with_trees(
+        self,
+        trees: Trees,
+        init_f: float,
+        recoding: Recoding,
+        gains: Floats,
+        train_error: Floats,
+        best_iteration: int | None,
+    ) -> Self:
+        """Take trees grown elsewhere."""
+        self.trees_, self.init_f_, self._recoding = trees, init_f, recoding
+        self._gains, self.train_error_, self.best_iteration_ = gains, train_error, best_iteration
+        return self
 
     def _settings(self, n_rows: int) -> Settings:
         require_choice("distribution", self.distribution, ["gaussian"])
@@ -123,7 +140,7 @@ class GBM(WeightedRegressor):
         return self.predict_stages(design, [n_trees])[0]
 
     def predict_design(self, design: Design) -> Floats:
-        return self.predict_stages(design, [len(self.train_error_)])[0]
+        return self.predict_stages(design, [self.best_iteration_ or len(self.train_error_)])[0]
 
     def predict_stages(self, design: Design, n_trees: Sequence[int]) -> Floats:
         """One row of predictions for each of the rising numbers of trees, in one pass."""

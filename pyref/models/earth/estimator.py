@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Real
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from pyref.models.base import Regressor
 from pyref.models.earth.basis import Predictors
 from pyref.models.earth.forward import forward_pass
 from pyref.models.earth.importance import importance
-from pyref.models.earth.pruning import prune
+from pyref.models.earth.pruning import Subsets, prune
 from pyref.models.earth.settings import Settings, gcv_by_size
 from pyref.models.earth.terms import Term, equation_text, holds_codes, term_name, term_values
 from pyref.models.earth.triangle import factorise
@@ -95,6 +96,20 @@ class Earth(Regressor):
         self._gcv = gcv_by_size(self._subsets.rss, len(target), settings.penalty)
         self._selected = self._best_subset(nprune)
 
+    def with_terms(
+        self,
+        terms: list[Term],
+        names: list[str],
+        is_code: list[bool],
+        subsets: Subsets,
+        gcv: Floats,
+        selected: int,
+    ) -> Self:
+        """Take a fit made elsewhere. Subsets whose coefficients are unknown have NaN."""
+        self._terms, self._names, self._is_code = terms, names, is_code
+        self._subsets, self._gcv, self._selected = subsets, gcv, selected
+        return self
+
     def _settings(self, n_rows: int, n_predictors: int) -> Settings:
         if n_rows < 2 or n_predictors < 1:
             raise InputError(
@@ -131,6 +146,8 @@ class Earth(Regressor):
     def _predict_subsets(self, design: Design, subsets: list[int]) -> Floats:
         columns = self._as_numbers(design).values.T
         coefficients = self._subsets.coefficients[subsets]
+        if np.isnan(coefficients).any():
+            raise InputError("R saved the coefficients of its chosen subset of terms only.")
         # Term by term, so that equal subsets tie exactly and the simplest tuning wins.
         predictions = np.zeros((len(subsets), len(design)))
         for term in np.flatnonzero(coefficients.any(axis=0)).tolist():

@@ -3,6 +3,7 @@
 import math
 import warnings
 from numbers import Real
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -109,6 +110,14 @@ class RandomForest(Regressor):
             self.oob_times_, self.mse_ = oob.times, mse
             self.oob_prediction_ = np.where(oob.times > 0, oob.prediction + centre, np.nan)
             self.rsq_ = 1 - mse / (centred.var() or np.nan)
+
+    def with_trees(
+        self, trees: Trees, purity: Floats, increase: tuple[Floats, Floats] | None
+    ) -> Self:
+        """Take a forest grown elsewhere. `increase` is `%IncMSE` and its standard error."""
+        self.trees_, self._purity, self._increase = trees, purity, increase
+        self.mtry_ = self._valid_mtry(len(purity))
+        return self
 
     def _stream(self) -> RRandom:
         return as_stream(self.random_state)

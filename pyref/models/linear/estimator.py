@@ -1,6 +1,7 @@
 """The LinearModel estimator."""
 
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -34,15 +35,29 @@ class LinearModel(WeightedRegressor):
         self.intercept = intercept
 
     def _fit_weighted(self, design: Design, target: Floats, weights: Floats) -> None:
-        formula = self._formula
-        self._terms = formula.terms if formula else None
-        self._has_intercept = bool(self.intercept) and (formula is None or formula.intercept)
-        self._trained_columns = tuple(map(_without_absent_levels, design.columns, design.values.T))
-        self._x, names = self._model_matrix(design)
-        self._target, self._weights, self._names = target, weights, names
+        columns = tuple(map(_without_absent_levels, design.columns, design.values.T))
+        self._keep_rows(columns, design, target, weights)
         roots = np.sqrt(weights[weights > 0])
         x, y = (self._x, target) if weights.all() else (self._x[weights > 0], target[weights > 0])
         self._coefficients = _least_squares(x, y, roots)
+
+    def with_coefficients(
+        self, coefficients: Floats, design: Design, target: Floats, weights: Floats
+    ) -> Self:
+        """Take a fit made elsewhere. The rows serve only `summary`, so there may be none."""
+        self._keep_rows(design.columns, design, target, weights)
+        self._coefficients = coefficients
+        return self
+
+    def _keep_rows(
+        self, columns: tuple[Column, ...], design: Design, target: Floats, weights: Floats
+    ) -> None:
+        formula = self._formula
+        self._terms = formula.terms if formula else None
+        self._has_intercept = bool(self.intercept) and (formula is None or formula.intercept)
+        self._trained_columns = columns
+        self._x, self._names = self._model_matrix(design)
+        self._target, self._weights = target, weights
 
     def _model_matrix(self, design: Design) -> tuple[Floats, list[str]]:
         design = _with_levels_of(self._trained_columns, design)

@@ -4,11 +4,11 @@ import math
 import warnings
 from collections.abc import Iterable
 from copy import copy
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from pyref.core.arrays import Floats
+from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Design
 from pyref.core.errors import (
     InputError,
@@ -76,6 +76,17 @@ class SVR(Regressor):
             return points @ self.coef_ + self.intercept_
         sums = self._similarity.expand(self.support_vectors_, self.dual_coef_, points)
         return sums + self.intercept_
+
+    def with_solution(
+        self, support: Ints, vectors: Design, dual_coef: Floats, intercept: float
+    ) -> Self:
+        """Take a solution found elsewhere."""
+        self._learn_columns(vectors)
+        self._similarity = similarity_of(self.kernel, self.gamma, self.degree, self.coef0)
+        self.support_, self.support_vectors_ = support, vectors.values
+        self.dual_coef_, self.intercept_ = dual_coef, intercept
+        self.coef_ = dual_coef @ vectors.values if self.kernel == "linear" else None
+        return self
 
     def _fit(self, design: Design, target: Floats) -> None:
         self._solve(design, target, warm=self.warm_start)
