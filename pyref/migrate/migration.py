@@ -1,7 +1,9 @@
 """Migrating a script, or a folder of them, to files."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -112,12 +114,25 @@ def translate(text: str, options: Options) -> Translation:
         require_count("seed", options.seed, *(_MATLAB_SEEDS if suffix == ".m" else _R_SEEDS))
     if suffix in rmarkdown.SUFFIXES:
         text = rmarkdown.r_code(text, keep_prose=True)
-    translator = import_module(f"pyref.migrate.{'matlab' if suffix == '.m' else 'r'}")
     try:
-        translation: Translation = translator.translate(text, options)
+        with _without_collection():
+            translator = import_module(f"pyref.migrate.{'matlab' if suffix == '.m' else 'r'}")
+            translation: Translation = translator.translate(text, options)
         return replace(translation, source=formatted(translation.source))
     except RecursionError:
         raise InputError(f"{options.script} is nested too deeply.") from None
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Trees are many objects that all stay alive, so looking for garbage only takes time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _written(translation: Translation, options: Options, force: bool) -> Translation:

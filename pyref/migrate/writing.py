@@ -52,8 +52,17 @@ def refusal(place: str, reason: str, original: str) -> list[ast.stmt]:
 def source_of(title: str, imports: Iterable[str], body: Sequence[ast.stmt]) -> str:
     """Unformatted source. The title keeps any comment off the lines that may name an encoding."""
     tree = ast.Module([ast.Expr(ast.Constant(title))], [])
-    code = ast.unparse(ast.fix_missing_locations(ast.Module(list(body), [])))
+    code = ast.unparse(_numbered(ast.Module(list(body), [])))
     return "\n".join([ast.unparse(tree), "", *sorted(imports), "", _MARKED.sub(r"\1", code), ""])
+
+
+def _numbered(node: Any) -> Any:
+    """`unparse` asks statements for their line. Giving every node one would take twice as long."""
+    node.lineno = 1
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for inner in getattr(node, block, ()):
+            _numbered(inner)
+    return node
 
 
 @cache
