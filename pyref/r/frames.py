@@ -78,13 +78,15 @@ def data_frame(
     return table.set_axis(checked_names(names) if check_names else names, axis="columns")
 
 
-def as_data_frame(x: Any, name: str = "x") -> pd.DataFrame:
+def as_data_frame(x: Any, name: str | None = None) -> pd.DataFrame:
     if v.is_table(x):
         return x
     if not v.is_matrix(x):
-        return data_frame(x) if v.is_list(x) else data_frame((name, x), check_names=False)
+        return data_frame(x) if v.is_list(x) else data_frame((name or "", x), check_names=False)
     names = colnames(x)
-    names = [each or f"V{at}" for at, each in enumerate([""] * ncol(x) if names is None else names, 1)]
+    names = [
+        each or f"V{at}" for at, each in enumerate([""] * ncol(x) if names is None else names, 1)
+    ]
     return data_frame(set_colnames(x, names), check_names=False)
 
 

@@ -15,7 +15,17 @@ from pyref.r.operators import match
 from pyref.r.values import Items
 
 __all__ = [
-    *("ALL", "field", "index", "item", "replace", "replace_item", "with_columns", "without"),
+    *(
+        "ALL",
+        "field",
+        "index",
+        "item",
+        "replace",
+        "replace_item",
+        "several_columns",
+        "with_columns",
+        "without",
+    ),
 ]
 
 ALL = slice(None)
@@ -141,6 +151,13 @@ def _of_matrix(x: Any, rows: Any, columns: Any, drop: bool) -> Any:
     if (names[0] is None) != (names[1] is None):
         return v.vector(cells.ravel(), names[names[0] is None])
     return cells[0, 0]
+
+
+def several_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """Refuses a choice of columns that leaves one, which R would turn into a vector."""
+    if table.shape[1] == 1:
+        raise InputError(f"Only {table.columns[0]!r} is left, which R would turn into a vector.")
+    return table
 
 
 def without(x: Any, rows: Items | None = None, *, columns: Items | None = None) -> Any:

@@ -88,7 +88,9 @@ def op(x: Any, symbol: str, y: Any) -> Any:
         with np.errstate(all="ignore"):
             return v.like(_ARITHMETIC[symbol](*recycled(v.numbers(x), v.numbers(y))), x, y)
     found = _compared(x, symbol, y) if symbol in _COMPARISONS else _connected(x, symbol, y)
-    return v.like(found, *(v.as_matrix(each) if v.is_matrix(each) else _frame(each) for each in (x, y)))
+    return v.like(
+        found, *(v.as_matrix(each) if v.is_matrix(each) else _frame(each) for each in (x, y))
+    )
 
 
 def _frame(x: Any) -> Any:

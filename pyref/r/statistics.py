@@ -205,7 +205,7 @@ def _paired(x: Items, y: Items, use: str, method: str) -> float:
         return np.nan
     if method == "spearman":
         pair = np.column_stack([rank(part) for part in pair.T])
-    return correlations(pair)[1, 0]
+    return correlations(pair.T)[1, 0]
 
 
 def table(x: Any, y: Any = None) -> Any:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pyref.core import labels
 from pyref.core.errors import InputError
 
-__all__ = ["Matrix", "as_matrix", "column", "is_true", "where_true", "whole"]
+__all__ = ["Matrix", "as_matrix", "column", "is_true", "single", "where_true", "whole"]
 
 Items = NDArray[Any]
 _ABSENT = object()

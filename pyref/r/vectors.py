@@ -176,7 +176,9 @@ def _read(text: Any) -> float:
         return math.nan
     if "_" in str(text):
         return math.nan
-    return base_number(text.strip()) if math.isfinite(number) and "x" not in text.lower() else number
+    return (
+        base_number(text.strip()) if math.isfinite(number) and "x" not in text.lower() else number
+    )
 
 
 def as_integer(x: Any) -> Any:
@@ -202,7 +204,9 @@ def is_a(x: Any, what: str) -> bool:
     if what == "list" or x is None or v.is_list(x) or v.is_table(x) or v.is_factor(x):
         return what == "list" and (v.is_list(x) or v.is_table(x))
     found = v.items(x)
-    return what == ("character" if v.is_text(found) else "logical" if v.is_logical(found) else "numeric")
+    return what == (
+        "character" if v.is_text(found) else "logical" if v.is_logical(found) else "numeric"
+    )
 
 
 def names(x: Any) -> Any:
@@ -327,7 +331,9 @@ def set_levels(x: Any, labels: Any) -> Any:
     old, new = pd.Categorical(x), v.texts(labels)
     if len(new) < len(old.categories):
         raise InputError(f"{len(new)} labels are too few for {len(old.categories)} levels.")
-    return factor(index(new, np.where(old.codes < 0, np.nan, old.codes + 1.0)), new, None, old.ordered)
+    return factor(
+        index(new, np.where(old.codes < 0, np.nan, old.codes + 1.0)), new, None, old.ordered
+    )
 
 
 def droplevels(x: Any) -> Any:

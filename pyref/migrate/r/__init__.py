@@ -1,13 +1,14 @@
 """R in, Python out. `registry` says how to add a function."""
 
 import ast
+from typing import Any
 
 from pyref.migrate import writing
 from pyref.migrate.options import Options
 from pyref.migrate.r import registry
 from pyref.migrate.r.kinds import Form
 from pyref.migrate.r.scopes import IMPORTS
-from pyref.migrate.r.translator import Translator
+from pyref.migrate.r.translator import Later, Translator
 from pyref.migrate.translation import Translation, Variable
 from pyref.syntax.r import parse
 
@@ -35,7 +36,16 @@ def translate(text: str, options: Options) -> Translation:
     return Translation(_source(t), t.report(), advice, variables, list(dict.fromkeys(t.needs)))
 
 
+class _Placing(ast.NodeTransformer):
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.expr):
+            return node
+        self.generic_visit(node)
+        return node.body if isinstance(node, Later) else node
+
+
 def _source(t: Translator) -> str:
+    t.block = _Placing().visit(ast.Module(t.block, [])).body
     top = [each for code in t.preamble.values() for each in code]
     used = _names_in(top + t.block)
     if "rng" in used:

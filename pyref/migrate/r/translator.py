@@ -26,6 +26,16 @@ _RANKS = {Status.LEFT_OUT: 0, Status.TRANSLATED: 1, Status.UNSUPPORTED: 2}
 _MOST_STEPS_FOR_EACH_NODE = 200
 
 
+class Later(ast.stmt):
+    """A place for statements that are written later."""
+
+    _fields = ("body",)
+    body: list[ast.stmt]
+
+    def __init__(self, body: list[ast.stmt]) -> None:
+        self.body = body
+
+
 class Translator:
     def __init__(self, program: Program, text: str, options: Options, plain: set[str]) -> None:
         self.options = options
@@ -136,6 +146,17 @@ class Translator:
     def inline(self) -> Iterator[None]:
         """For code that may run never or often, and so can emit no statement ahead of itself."""
         before, self._is_inline = self._is_inline, True
+        try:
+            yield
+        finally:
+            self._is_inline = before
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Allows statements again, which the caller collects and places."""
+        if self._tables:
+            raise UntranslatableError("a function among a table's columns has no translation")
+        before, self._is_inline = self._is_inline, False
         try:
             yield
         finally:
