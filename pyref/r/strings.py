@@ -144,9 +144,9 @@ def _shown(x: Any, digits: int = 7) -> list[str]:
 def format_values(x: Any, digits: int = 7, nsmall: int = 0) -> Any:
     """`format(x)`."""
     found = _shown(x, digits)
-    if v.items(x).dtype.kind == "f" and not any("e" in each for each in found):
-        if max((len(each.partition(".")[2]) for each in found), default=0) < nsmall:
-            found = list(sprintf(f"%.{nsmall}f", v.items(x)))
+    is_fixed = v.items(x).dtype.kind in "if" and not any("e" in each for each in found)
+    if is_fixed and max((len(each.partition(".")[2]) for each in found), default=0) < nsmall:
+        found = list(sprintf(f"%.{nsmall}f", v.items(x)))
     pad = str.ljust if v.is_text(v.items(x)) else str.rjust
     width = max(map(len, found), default=0)
     return v.like(v.objects(pad(each, width) for each in found), x)

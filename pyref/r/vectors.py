@@ -326,7 +326,7 @@ def levels(x: Any) -> Any:
 
 def set_levels(x: Any, labels: Any) -> Any:
     """`levels(x) <- labels`. Levels that are given one label become one."""
-    if not v.is_factor(x) or v.is_list(labels) and isinstance(labels, dict):
+    if not v.is_factor(x) or (v.is_list(labels) and isinstance(labels, dict)):
         raise InputError("Levels can be set only on a factor, and from a vector.")
     old, new = pd.Categorical(x), v.texts(labels)
     if len(new) < len(old.categories):

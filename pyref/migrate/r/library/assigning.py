@@ -113,7 +113,7 @@ def with_column(x: Value, name: str, value: Value) -> Value:
 
 def _mixed(old: Kind, new: Kind) -> Element:
     elements = {old.element, new.element}
-    if old.form is Form.NULL or old.length == 0 and old.element is Element.LOGICAL:
+    if old.form is Form.NULL or (old.length == 0 and old.element is Element.LOGICAL):
         return new.element
     if Element.UNKNOWN in elements:
         return Element.UNKNOWN

@@ -158,8 +158,8 @@ class Closure:
                 holder = self.scope.holder(name)
                 assert holder is not None
                 t.assign(name, Value(t.python_name(name, holder), holder.bindings[name].kind))
-            for name, default in self.node.parameters:
-                if (code := self._default(t, name or "", default, passed)) or defaults:
+            for parameter, default in self.node.parameters:
+                if (code := self._default(t, parameter or "", default, passed)) or defaults:
                     defaults.append(code or ast.Constant(None))
         body = block(t, self.node.body, is_result=True)
         shared = [ast.Global(sorted(map(t.names.of, scope.outer)))] if scope.outer else []

@@ -3,6 +3,7 @@
 import ast
 import keyword
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from pyref.migrate.r import kinds
 from pyref.migrate.r.arguments import Arguments
@@ -71,7 +72,7 @@ def shifted(code: ast.expr, by: int) -> ast.expr:
     return expression("x + by" if by > 0 else "x - by", x=code, by=abs(by)) if by else code
 
 
-def constants(kind: Kind) -> tuple[object, ...] | None:
+def constants(kind: Kind) -> tuple[Any, ...] | None:
     if kind.constant is None:
         return None
     return kind.constant if isinstance(kind.constant, tuple) else (kind.constant,)

@@ -30,10 +30,10 @@ def braces(t: Translator, node: Call, is_result: bool) -> None:
 
 @function("{")
 def braces_as_value(t: Translator, call: Arguments) -> Value:
-    *before, last = [node for _, node in call.dots if node] or [None]
-    if before or last is None:
+    nodes = [node for _, node in call.dots if node]
+    if len(nodes) != 1:
         raise UntranslatableError("several statements inside an expression have no translation")
-    return t.held(last)
+    return t.held(nodes[0])
 
 
 def block(t: Translator, node: Node, *, is_result: bool = False) -> list[ast.stmt]:

@@ -243,7 +243,21 @@ def exact(t: Translator, call: Arguments) -> Value:
     return Value(code, kind) if name in ("abs", "sqrt") else Value(code, kind.but(is_whole=False))
 
 
-for _name in "log2 log10 log1p expm1 sin cos tan asin acos atan sinh cosh tanh".split():
+for _name in [
+    "log2",
+    "log10",
+    "log1p",
+    "expm1",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "sinh",
+    "cosh",
+    "tanh",
+]:
     direct(_name, "x", _numbers, f"elementwise:{_name}")
 for _name in ("is.finite", "is.infinite"):
     direct(

@@ -112,9 +112,8 @@ def subscripted(t: Translator, call: Arguments) -> Value:
 
 def _general_kind(kind: Kind, parts: list[Subscript], *, drop: bool) -> Kind:
     if len(parts) == 2:
-        is_kept = (
-            not drop
-            or any(each.is_all for each in parts)
+        is_kept = not drop or (
+            any(each.is_all for each in parts)
             and all(each.is_all or len(constants(each.kind) or ()) > 1 for each in parts)
         )
         return _with_gaps(kind, kind.form if is_kept else Form.UNKNOWN)
