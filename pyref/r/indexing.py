@@ -266,7 +266,12 @@ def replace(x: Any, *subscripts: Any, value: Any) -> Any:
         members = None if value is None else as_members(value)
         return _replaced_in_list(x, subscript, members)
     found = plain(x)
-    at, names = _extended(_flattened(subscript, x), len(found), v.names_of(x))
+    names = v.names_of(x)
+    is_mask = subscript is not ALL and v.is_logical(v.items(subscript))
+    if is_mask and (extra := len(v.items(subscript)) - len(found)) > 0:
+        found = taken(found, np.arange(len(found) + extra))
+        names = None if names is None else v.objects([*names, *[""] * extra])
+    at, names = _extended(_flattened(subscript, x), len(found), names)
     found = _written(found, at, value)
     return v.like(found, x) if v.is_matrix(x) else v.vector(found, names)
 

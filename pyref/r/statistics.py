@@ -189,23 +189,39 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     if use in ("complete.obs", "na.or.complete"):
         kept = ~(np.isnan(a).any(axis=1) | np.isnan(b).any(axis=1))
         a, b = a[kept], b[kept]
-    found = np.array([[_paired(p, q, use, method) for q in b.T] for p in a.T])
-    if y is None and not use.startswith("pairwise"):
-        np.fill_diagonal(found, 1)
+    if use.startswith("pairwise"):
+        found = np.array([[_paired(p, q, method) for q in b.T] for p in a.T])
+    else:
+        found = _all_pairs(*(_ranked(each, method) for each in (a, b)), is_same=y is None)
     if builtins.max(getattr(each, "ndim", 1) for each in (x, y)) < 2:
         return found[0, 0]
     return v.matrix_of(found, v.axis_names(left.columns), v.axis_names(right.columns))
 
 
-def _paired(x: Items, y: Items, use: str, method: str) -> float:
+def _ranked(cells: Items, method: str) -> Items:
+    if method == "pearson":
+        return cells
+    return np.where(np.isnan(cells), np.nan, np.column_stack([rank(part) for part in cells.T]))
+
+
+def _all_pairs(x: Items, y: Items, *, is_same: bool) -> Items:
+    """Sums are in long double, about means that are rounded to double."""
+    freedom = len(x) - 1
+    with np.errstate(all="ignore"):
+        a, b = (each.astype(np.longdouble) - list(map(mean, each.T)) for each in (x, y))
+        variances = [np.vecdot(each.T, each.T) / freedom for each in (a, b)]
+        spreads = [np.sqrt(each.astype(float) if is_same else each) for each in variances]
+        products = np.outer(*(each.astype(float) for each in spreads))
+        found = np.clip((a.T @ b / freedom).astype(float) / products, -1, 1)
+    if is_same and freedom > 0:
+        np.fill_diagonal(found, 1)
+    return found
+
+
+def _paired(x: Items, y: Items, method: str) -> float:
     pair = np.column_stack([x, y])
-    if use.startswith("pairwise"):
-        pair = pair[~np.isnan(pair).any(axis=1)]
-    if len(pair) < 2 or np.isnan(pair).any():
-        return np.nan
-    if method == "spearman":
-        pair = np.column_stack([rank(part) for part in pair.T])
-    return correlations(pair.T)[1, 0]
+    pair = pair[~np.isnan(pair).any(axis=1)]
+    return correlations(_ranked(pair, method).T)[1, 0] if len(pair) > 1 else np.nan
 
 
 def table(x: Any, y: Any = None) -> Any:
