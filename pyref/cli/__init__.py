@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from pyref import __version__
-from pyref.cli import baseline, data, demo, doctor, migrate, reproduce, run, site, verify
+from pyref.cli import baseline, convert, data, demo, doctor, migrate, reproduce, run, site, verify
 from pyref.core.errors import PyrefError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -19,6 +19,7 @@ app.command()(reproduce.reproduce)
 app.command()(run.run)
 app.command()(verify.verify)
 app.command()(migrate.migrate)
+app.command()(convert.convert)
 app.command()(site.site)
 app.add_typer(baseline.app, name="baseline")
 app.add_typer(data.app, name="data")
