@@ -1,13 +1,16 @@
 """Fitting and predicting with R's defaults for missing values and for text."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from pyref import caret, models, r
 from pyref.caret.dummies import DummyVars
+from pyref.core.arithmetic import r_mean
 from pyref.core.arrays import Floats
 from pyref.core.design import Column
 from pyref.core.errors import InputError
@@ -19,6 +22,7 @@ from pyref.random import RRandom
 from pyref.random.r import INTEGER_MAX
 
 __all__ = [
+    "final_model",
     "fit",
     "fitted",
     "formula_variable",
@@ -37,8 +41,13 @@ _GIVE_NA = (models.LinearModel, models.GLM, models.RandomForest, models.NNet, mo
 class _Training(NamedTuple):
     table: pd.DataFrame
     target: Floats
+    weights: Any
     coded: list[str]
     """The text columns that a forest took as numbers."""
+
+
+# Kept beside the models, so that saving one does not save its rows.
+_TRAINED_ON: WeakKeyDictionary[Regressor, _Training] = WeakKeyDictionary()
 
 
 def setting(value: Any) -> Any:
@@ -58,15 +67,24 @@ def formula_variable(values: Any) -> Any:
     return as_series(values, "A formula's variable").array
 
 
-def fit(model: _Model, x: Any, y: Any, weights: Any = None, *, na_action: str = "fail") -> _Model:
+def fit(
+    model: _Model,
+    x: Any,
+    y: Any,
+    weights: Any = None,
+    *,
+    na_action: str = "fail",
+    guesses_loss: bool = False,
+) -> _Model:
     """`model.fit(x, y)`, after which `fitted` and `residuals` work.
 
     With a formula, `na_action` may "omit" the rows that have a gap, or with "rpart" those that
-    have no target.
+    have no target; "roughfix" fills them. `guesses_loss` is for `gbm` with no distribution.
     """
     table = as_table(y if is_formula(x) else x)
     if is_formula(x):
         formula = Formula.parse(x, list(table.columns))
+        table = _roughly_fixed(table, formula) if na_action == "roughfix" else table
         predictors, target = formula.frame(table), formula.response.evaluate(table)
         kept = target.notna().to_numpy() | (na_action not in ("omit", "rpart"))
         if na_action == "omit":
@@ -77,12 +95,38 @@ def fit(model: _Model, x: Any, y: Any, weights: Any = None, *, na_action: str = 
         weights = None if weights is None else np.asarray(weights)[kept]
     else:
         predictors, target = table, as_series(y, "y")
+    if guesses_loss and target.nunique() == 2:
+        raise InputError(
+            "gbm takes a target of two values for classes. pyref does regression only."
+        )
     coded = _text_columns(predictors) if isinstance(model, models.RandomForest) else []
     given = _coded(table, coded)
     data = (x, given) if is_formula(x) else (given, target)
     model.fit(*data, *([] if weights is None else [weights]))
-    model.training_ = _Training(table, as_target(target, len(table)), coded)
+    _TRAINED_ON[model] = _Training(table, as_target(target, len(table)), weights, coded)
     return model
+
+
+def final_model(fit: caret.TrainResult) -> Any:
+    """`fit.final_model`, on which `fitted` and `residuals` work."""
+    design = fit.pre_process.apply(fit.design) if fit.pre_process else fit.design
+    model = copy(fit.final_model)
+    if not any(column.levels for column in design.columns):
+        table = pd.DataFrame(design.values, columns=design.names)
+        _TRAINED_ON[model] = _Training(table, fit.target, fit.weights, [])
+    return model
+
+
+def _roughly_fixed(table: pd.DataFrame, formula: Formula) -> pd.DataFrame:
+    """`na.roughfix`, as far as it fills numbers with their median."""
+    for variable in (formula.response, *formula.variables):
+        if (values := variable.evaluate(table)).isna().any():
+            if values.dtype.kind != "f" or variable.sources != [variable.name]:
+                raise InputError(f"pyref has na.roughfix for plain numbers only: {variable.name}.")
+            ordered = np.sort(values.dropna())
+            median = r_mean(ordered[[(len(ordered) - 1) // 2, len(ordered) // 2]])
+            table = table.fillna({variable.name: median})
+    return table
 
 
 def _text_columns(table: pd.DataFrame) -> list[str]:
@@ -110,9 +154,9 @@ def without_text(x: Any, method: str) -> Any:
 
 
 def _training(model: Any) -> _Training:
-    if not hasattr(model, "training_"):
+    if model not in _TRAINED_ON:
         raise InputError(f"This {type(model).__name__} does not hold its training rows.")
-    return model.training_
+    return _TRAINED_ON[model]
 
 
 def predict(model: Any, newdata: Any = None, **settings: Any) -> Any:
@@ -178,7 +222,7 @@ def _by_estimator(model: Any, newdata: Any, settings: dict[str, Any]) -> Floats:
     if isinstance(model, models.ENet | models.XGBoost):
         raise InputError(f"Predict from the result of train, not from its {type(model).__name__}.")
     _only(settings)
-    table = _coded(table, model.training_.coded) if hasattr(model, "training_") else table
+    table = _coded(table, _TRAINED_ON[model].coded) if model in _TRAINED_ON else table
     encoder = getattr(model, "encoder_", None)
     if not (isinstance(model, _GIVE_NA) and encoder and encoder.formula):
         return model.predict(table)
@@ -220,16 +264,20 @@ def fitted(model: Any) -> Floats:
 
 
 def residuals(model: Any) -> Floats:
-    if isinstance(model, caret.TrainResult):
-        return model.target - fitted(model)
-    if isinstance(model, models.GLM) and (model.family, model.link) != ("gaussian", None):
-        raise InputError("pyref has residuals for the plain gaussian family only.")
-    return _training(model).target - fitted(model)
+    is_tuned = isinstance(model, caret.TrainResult)
+    inner, rows = (model.final_model, model) if is_tuned else (model, _training(model))
+    if isinstance(inner, models.GLM):
+        is_plain = inner.family == "gaussian" and inner.link in (None, "identity")
+        if not is_plain or rows.weights is not None:
+            raise InputError("pyref has glm's residuals only where they are those of lm.")
+    return rows.target - fitted(model)
 
 
 def _require_plain_final_model(model: caret.TrainResult) -> None:
     """caret asks the final model first, and some of them answer in their own way."""
-    is_plain = model.method in ("lm", "rf", "gbm", "earth", "knn", "nnet", "rpart", "glmnet")
+    is_plain = not model.method.startswith(("pls", "pcr", "svm", "xgb"))
+    if (formula := model.encoder.formula) and model.method not in ("lm", "glm"):
+        is_plain &= formula.response.sources == [formula.response.name]
     if not is_plain or model.control.prediction_bounds is not None:
         raise InputError(f"pyref has no fitted values for {model.method}. Use predict.")
 

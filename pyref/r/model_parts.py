@@ -10,6 +10,7 @@ from pyref import caret, models, r
 from pyref.caret.chosen import is_chosen
 from pyref.caret.methods import METHODS
 from pyref.core.errors import InputError
+from pyref.core.labels import dictionary_order
 from pyref.models.linear.summary import LinearSummary
 from pyref.r.model_fits import fitted, residuals
 
@@ -19,6 +20,7 @@ __all__ = [
     "fold_numbers",
     "forest_importance",
     "held_out",
+    "importance_table",
     "model_importance",
     "model_part",
     "model_summary",
@@ -26,6 +28,7 @@ __all__ = [
     "rows_from_one",
     "rows_from_zero",
     "train_performance",
+    "var_imp",
 ]
 
 _PARTS: dict[type, dict[str, str]] = {
@@ -35,6 +38,7 @@ _PARTS: dict[type, dict[str, str]] = {
         "predicted": "oob_prediction_",
         "oob.times": "oob_times_",
         "ntree": "ntree",
+        "mtry": "mtry_",
         "importance": "raw_importance_",
     },
     models.GBM: {
@@ -61,7 +65,13 @@ _PARTS: dict[type, dict[str, str]] = {
         "sigma": "sigma",
     },
 }
-_METHODS: dict[type, str] = {models.LinearModel: "lm", models.GLM: "glm", models.RandomForest: "rf"}
+_METHODS: dict[type, str] = {
+    models.LinearModel: "lm",
+    models.GLM: "glm",
+    models.RandomForest: "rf",
+    models.RPart: "rpart",
+    models.Earth: "earth",
+}
 
 
 def rows_from_one(folds: Mapping[str, Any]) -> dict[str, Any]:
@@ -141,12 +151,40 @@ def forest_importance(forest: Any, type: int | None = None, scale: bool = True) 
     return r.as_matrix(table[names])
 
 
+def var_imp(fit: caret.TrainResult, **options: Any) -> pd.Series:
+    """`caret.var_imp`, remembering the order in which R holds the predictors."""
+    scores = caret.var_imp(fit, sort=False, **options)
+    model = fit.final_model if options.get("use_model", True) else None
+    if not isinstance(model, models.Cubist | models.XGBoost):
+        scores.attrs["order in R"] = _in_rs_order(model, list(scores.index))
+    return scores.sort_values(ascending=False, kind="stable")
+
+
+def _in_rs_order(model: Any, names: list[str]) -> list[str]:
+    if isinstance(model, models.Earth):
+        ranked = model.importance_.loc[names]
+        return list(ranked.sort_values(["nsubsets", "gcv"], ascending=False, kind="stable").index)
+    if isinstance(model, models.RPart):
+        scores = model.improvement_
+        used = sorted((name for name in names if scores[name] > 0), key=dictionary_order)
+        return [*used, *(name for name in names if not scores[name] > 0)]
+    return sorted(names, key=dictionary_order) if isinstance(model, models.BaggedTrees) else names
+
+
+def importance_table(scores: pd.Series) -> pd.DataFrame:
+    """`varImp(fit)$importance`."""
+    if "order in R" not in scores.attrs:
+        raise InputError("pyref does not know R's order of the rows for this method.")
+    return scores[scores.attrs["order in R"]].to_frame()
+
+
 def model_importance(model: Any) -> pd.DataFrame:
     """`varImp` of a model that `train` did not make."""
     measure = METHODS[_METHODS[type(model)]].importance if type(model) in _METHODS else None
     if measure is None:
         raise InputError(f"pyref has varImp for a {type(model).__name__} only through train.")
-    return measure(model).to_frame("Overall")
+    scores = measure(model)
+    return scores[_in_rs_order(model, list(scores.index))].to_frame("Overall")
 
 
 def model_summary(model: Any) -> Any:

@@ -15,7 +15,7 @@ from pyref.syntax.r.nodes import Argument, Call, Constant, Name, Node
 
 Keywords = dict[str, Piece]
 
-_NA_ACTIONS = {"na.omit": "omit", "na.fail": "fail", "na.pass": "pass", "na.rpart": "rpart"}
+_NA_ACTIONS = ("na.omit", "na.fail", "na.pass", "na.rpart", "na.roughfix")
 
 
 def invoked(function: str | ast.expr, arguments: Sequence[Piece], keywords: Keywords) -> ast.expr:
@@ -104,7 +104,7 @@ def na_action(call: Arguments, default: str) -> str:
     name = function_name(call.node("na.action"))
     if name not in _NA_ACTIONS:
         raise UntranslatableError(f"pyref does not have the na.action {name}")
-    return _NA_ACTIONS[name]
+    return name.removeprefix("na.")
 
 
 def function_name(node: Node) -> str | None:

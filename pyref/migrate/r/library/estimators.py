@@ -116,10 +116,14 @@ def _fit(t: Translator, outer: Arguments) -> Value:
 
     model = invoked(f"models.{fitter.estimator}", [], keywords)
     data = [x.code, y.loose, *([weights.loose] if weights else [])]
-    if is_plain((y if has_formula else x).kind) and not _needs_training_rows(t):
+    guess: Keywords = (
+        {"guesses_loss": True} if outer.name == "gbm" and "distribution" not in keywords else {}
+    )
+    if is_plain((y if has_formula else x).kind) and not (guess or needs_training_rows(t)):
         code = invoked(expression("model.fit", model=model), data, {})
     else:
-        code = invoked("r.fit", [model, *data], {"na_action": action} if action != "fail" else {})
+        gaps: Keywords = {"na_action": action} if action != "fail" else {}
+        code = invoked("r.fit", [model, *data], gaps | guess)
     return Value(code, kinds.model(fitter.estimator))
 
 
@@ -127,7 +131,7 @@ function(" ".join(name for name, each in _FITTERS.items() if each.draws), draws=
 function(" ".join(name for name, each in _FITTERS.items() if not each.draws))(_fit)
 
 
-def _needs_training_rows(t: Translator) -> bool:
+def needs_training_rows(t: Translator) -> bool:
     if "needs training rows" not in t.state:
         calls = (each for top in t.program.statements for each in walk(top))
         t.state["needs training rows"] = mentions(t, *_NEED_TRAINING_ROWS) or any(
@@ -168,6 +172,8 @@ def _with_rs_defaults(function: str, keywords: Keywords) -> Keywords:
     for name, only in (("distribution", "gaussian"), ("pmethod", "backward")):
         if (given := getattr(keywords.get(name), "value", only)) != only and isinstance(given, str):
             raise UntranslatableError(f"pyref's {function} has only the {name} {only!r}")
+    if function == "glmnet" and getattr(keywords.get("family"), "value", "gaussian") != "gaussian":
+        raise UntranslatableError("pyref's glmnet has only the family 'gaussian'")
     if function == "gbm.fit" and "distribution" not in keywords:
         raise UntranslatableError("gbm.fit() with no `distribution` is for classes")
     if function in ("nnet", "avNNet") and "size" not in keywords:

@@ -3,7 +3,7 @@
 from pyref.migrate.r import kinds
 from pyref.migrate.r.arguments import Arguments
 from pyref.migrate.r.kinds import Form, Kind, Value
-from pyref.migrate.r.library.estimators import CLASSES
+from pyref.migrate.r.library.estimators import CLASSES, needs_training_rows
 from pyref.migrate.r.library.resampling import row_sets
 from pyref.migrate.r.model_calls import (
     Keywords,
@@ -41,7 +41,7 @@ _PARTS = {
     **dict.fromkeys(("fitted.values", "fitted", "residuals", "resid", "fit"), kinds.NUMBERS),
     **dict.fromkeys(("lambda", "dev.ratio"), kinds.NUMBERS),
     **dict.fromkeys(("ntree", "n.trees", "interaction.depth", "shrinkage", "err"), kinds.NUMBER),
-    **dict.fromkeys(("gcv", "rss", "grsq", "value", "aic", "df.residual"), kinds.NUMBER),
+    **dict.fromkeys(("mtry", "gcv", "rss", "grsq", "value", "aic", "df.residual"), kinds.NUMBER),
     **dict.fromkeys(("deviance", "null.deviance"), kinds.NUMBER),
     **dict.fromkeys(("coefficients", "coef", "coeff", "variable.importance"), kinds.NAMED_NUMBERS),
     **dict.fromkeys(("importance", "cptable"), kinds.MATRIX),
@@ -94,6 +94,8 @@ def train_field(t: Translator, fit: Value, name: str) -> Value:
     if len(fitting) != 1 or (name != fitting[0] and len(name) < 4):
         raise UntranslatableError(f"`${name}` of a result of train() has no translation")
     template, kind = _TRAIN_FIELDS[fitting[0]]
+    if kind is FINAL_MODEL and needs_training_rows(t):
+        template = "r.final_model(x)"
     return Value(expression(template, x=fit.code), kind)
 
 
@@ -130,6 +132,12 @@ def fitted(t: Translator, call: Arguments) -> Value:
     return Value(invoked(name, [call.value("object").code], {}), kinds.NUMBERS)
 
 
+@function("printcp", "x, digits")
+def print_costs(t: Translator, call: Arguments) -> Value:
+    call.ignore("digits")
+    return t.call("print", model_field(t, call.value("x"), "cptable"))
+
+
 @function("getTrainPerf", "x")
 def train_performance(t: Translator, call: Arguments) -> Value:
     return Value(expression("r.train_performance(x)", x=call.value("x").code), kinds.TABLE)
@@ -163,8 +171,6 @@ def print_model(t: Translator, call: Arguments) -> Value:
     call.ignore("digits")
     model = call.value("x")
     template = "r.model_text(x)" if model.kind.name in ESTIMATORS.split() else "x"
-    if model.kind.name == "varImp.train" and model.kind.detail:
-        template = "x.sort_values(ascending=False)"
     return Value(expression(f"print({template})", x=model.code), kinds.NULL, is_visible=False)
 
 
@@ -176,18 +182,16 @@ def var_imp(t: Translator, call: Arguments) -> Value:
         return Value(expression("r.model_importance(x)", x=model.code), _OVERALL)
     if model.kind.name != "train":
         raise UntranslatableError(f"varImp() of {described(model.kind)} has no translation")
-    keywords, keeps_order = settings(call, "useModel nonpara scale"), mentions(t, "importance")
-    code = invoked(
-        "caret.var_imp", [model.code], keywords | ({"sort": False} if keeps_order else {})
-    )
-    return Value(code, kinds.model("varImp.train", keeps_order))
+    name = "r.var_imp" if mentions(t, "importance") else "caret.var_imp"
+    code = invoked(name, [model.code], settings(call, "useModel nonpara scale"))
+    return Value(code, kinds.model("varImp.train"))
 
 
 @fields("varImp.train")
 def importance_field(t: Translator, found: Value, name: str) -> Value:
     if name != "importance":
         raise UntranslatableError(f"`${name}` of a varImp has no translation")
-    return Value(expression("x.to_frame()", x=found.code), _OVERALL)
+    return Value(expression("r.importance_table(x)", x=found.code), _OVERALL)
 
 
 @function("filterVarImp", "x, y, nonpara")

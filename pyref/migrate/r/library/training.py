@@ -31,15 +31,15 @@ from pyref.migrate.r.registry import function
 from pyref.migrate.r.translator import Translator
 from pyref.migrate.r.trees import call_of, given
 from pyref.migrate.translation import UntranslatableError
-from pyref.migrate.writing import Piece, expression
+from pyref.migrate.writing import expression
 from pyref.syntax.r.nodes import Argument, Call, Name, Node
 
 TRAIN = kinds.model("train")
 PREPROCESSING_OPTIONS = "thresh pcaComp k fudge numUnique freqCut uniqueCut cutoff rangeBounds"
 
-_SCHEMES = ("boot", "boot632", "cv", "repeatedcv", "LOOCV", "LGOCV", "timeslice", "oob", "none")
-_STEPS = "zv nzv corr BoxCox YeoJohnson center scale range knnImpute medianImpute pca spatialSign"
-_FAMILIES = ("gaussian", "Gamma", "poisson", "quasipoisson", "inverse.gaussian")
+SCHEMES = ("boot", "boot632", "cv", "repeatedcv", "LOOCV", "LGOCV", "timeslice", "oob", "none")
+STEPS = "zv nzv corr BoxCox YeoJohnson center scale range knnImpute medianImpute pca spatialSign"
+FAMILIES = ("gaussian", "Gamma", "poisson", "quasipoisson", "inverse.gaussian")
 _CONTROL = """method number repeats p search initialWindow horizon fixedWindow skip verboseIter
     returnData returnResamp savePredictions classProbs summaryFunction selectionFunction
     preProcOptions sampling index indexOut indexFinal timingSamps predictionBounds seeds adaptive
@@ -53,15 +53,13 @@ def train_control(t: Translator, call: Arguments) -> Value:
     call.ignore("verboseIter", "returnData", "classProbs", "timingSamps", "trim", "allowParallel")
     method = call.get("method")
     scheme = method.kind.constant if method else "boot"
-    if scheme is not None and scheme not in _SCHEMES:
+    if scheme is not None and scheme not in SCHEMES:
         raise UntranslatableError(f"pyref does not have the resampling method {scheme!r}")
     keywords = settings(call, "number repeats p search initialWindow horizon fixedWindow skip")
     for other, names in FOR_ONE_SCHEME.items():
         if scheme not in (None, other):
             keywords = {name: value for name, value in keywords.items() if name not in names}
-    keywords |= settings(call, "returnResamp savePredictions predictionBounds")
-    if "selectionFunction" in call:
-        keywords["selection_function"] = _rule(t, call)
+    keywords |= settings(call, "returnResamp savePredictions selectionFunction predictionBounds")
     if "summaryFunction" in call and (summary := _summary(t, call.node("summaryFunction"))):
         keywords["summary_function"] = summary
     if "preProcOptions" in call:
@@ -84,13 +82,6 @@ def _from_zero(rows: ast.expr) -> ast.expr:
         case ast.Call(ast.Attribute(ast.Name("r"), "rows_from_one"), [positions]):
             return positions
     return expression("r.rows_from_zero(x)", x=rows)
-
-
-def _rule(t: Translator, call: Arguments) -> Piece:
-    name = function_name(call.node("selectionFunction"))
-    if name in ("best", "oneSE", "tolerance") and t.kind_of(name) is None:
-        return name
-    return setting(call.value("selectionFunction"))
 
 
 def _summary(t: Translator, node: Node) -> ast.expr | None:
@@ -220,7 +211,7 @@ def preprocessing_steps(steps: Value) -> ast.expr:
         raise UntranslatableError("pyref does not have preprocessing steps for chosen columns")
     known = steps.kind.constant or ()
     for step in [known] if isinstance(known, str) else known:
-        if step not in _STEPS.split():
+        if step not in STEPS.split():
             raise UntranslatableError(f"pyref does not have the preprocessing step {step!r}")
     return setting(steps)
 
@@ -255,7 +246,7 @@ def _model_arguments(t: Translator, methods: Sequence[str], dots: list[Argument]
 def family(t: Translator, node: Node) -> Keywords:
     """As in `Gamma`, `"Gamma"` or `Gamma(link = "log")`."""
     name = trees.called(node) or trees.word(node)
-    if name not in _FAMILIES or (isinstance(node, Name) and t.kind_of(name or "")):
+    if name not in FAMILIES or (isinstance(node, Name) and t.kind_of(name or "")):
         raise UntranslatableError(f"pyref does not have the family {name}")
     keywords: Keywords = {"family": name}
     if isinstance(node, Call) and node.arguments:
@@ -267,14 +258,17 @@ def family(t: Translator, node: Node) -> Keywords:
 
 @function("rpart.control", RPART_CONTROL)
 def rpart_control(t: Translator, call: Arguments) -> Value:
-    keywords = {"xval": 10} | settings(call, RPART_CONTROL)
-    return Value(dictionary(keywords), kinds.model("rpart.control", tuple(keywords)))
+    keywords = settings(call, RPART_CONTROL)
+    kind = kinds.model("rpart.control", tuple(dict.fromkeys([*keywords, "xval"])))
+    return Value(invoked("r.rpart_control", [], keywords), kind)
 
 
 def tree_control(t: Translator, node: Node) -> Keywords:
+    """The settings that were given, and `xval`, whose default is not that of every tree."""
     control = t.value(node)
     if control.kind.name != "rpart.control":
         raise UntranslatableError("a tree's `control` must come from rpart.control()")
-    if isinstance(control.code, ast.Dict):
-        return dict(zip(control.kind.detail, control.code.values, strict=True))
+    match control.code:
+        case ast.Call(ast.Attribute(ast.Name("r"), "rpart_control"), [], written):
+            return {"xval": 10} | {str(each.arg): each.value for each in written}
     return {name: expression("x[name]", x=control.code, name=name) for name in control.kind.detail}
