@@ -42,6 +42,9 @@ def called(node: Node | None) -> str | None:
     head = node.function
     if isinstance(head, Call) and word(head.function) in ("::", ":::"):
         return word(head.arguments[1].value)
+    if isinstance(head, Call) and word(head.function) == "$":  # a method, such as opts_chunk$set
+        owner, member = head.arguments[0].value, head.arguments[-1].value
+        return f"{word(operands(owner)[-1] if called(owner) == '::' else owner)}${word(member)}"
     return word(head)
 
 
