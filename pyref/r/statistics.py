@@ -40,7 +40,7 @@ def prod(*parts: Any, na_rm: bool = False) -> Any:
 
 def mean(x: Any, na_rm: bool = False) -> Any:
     """As in R, the mean of a table, a list or text is NA."""
-    if v.is_table(x) or isinstance(x, dict) or v.is_text(v.items(x)):
+    if v.is_table(x) or v.is_list(x) or v.is_text(v.items(x)):
         return np.float64("nan")
     if not len(found := _present(x, na_rm)):
         return np.float64("nan")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pyref.migrate.r.kinds import UNKNOWN, Kind
+from pyref.migrate.r.kinds import UNKNOWN, Form, Kind
 
 IMPORTS = {
     "np": "import numpy as np",
@@ -103,5 +103,8 @@ def joined(one: Bindings, other: Bindings, mixed: set[str]) -> Bindings:
             if mine.kind.is_zero_based != theirs.kind.is_zero_based:
                 mixed.add(name)
             lost = mine.lost or theirs.lost
-            both[name] = Binding(UNKNOWN if lost else mine.kind.joined(theirs.kind), lost)
+            kind = UNKNOWN if lost else theirs.kind.joined(mine.kind)
+            if Form.FUNCTION in (mine.kind.form, theirs.kind.form) and kind is UNKNOWN:
+                kind, lost = Kind(Form.FUNCTION), lost or f"`{name}` may be one of several things"
+            both[name] = Binding(kind, lost)
     return both

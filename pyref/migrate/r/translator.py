@@ -22,6 +22,7 @@ from pyref.syntax.r.nodes import Argument, Call, Constant, Function, Name, Node,
 # These take their arguments from left to right. Any other function takes each when it needs it.
 _IN_ORDER = {"c", "list", "data.frame", "cbind", "rbind", "+", "-", "*", "/", "%>%", "{", "if"}
 _OTHER_DRAWING = {"rbinom", "rexp", "rpois", "rgamma", "rbeta", "rt", "rchisq", "jitter", "train"}
+_JUMPS = ("return", "break", "next")
 _RANKS = {Status.LEFT_OUT: 0, Status.TRANSLATED: 1, Status.UNSUPPORTED: 2}
 _MOST_STEPS_FOR_EACH_NODE = 200
 
@@ -67,6 +68,10 @@ class Translator:
             p.name or "" for each in nodes if isinstance(each, Function) for p in each.parameters
         }
         self.names = Names(trees.assigned(whole, into_functions=True) | parameters)
+        self.locals = parameters.union(
+            *(trees.assigned(each.body) for each in nodes if isinstance(each, Function))
+        )
+        """What any function holds of its own."""
         self.shared = {trees.root(operands(each)[0]) for each in nodes if called(each) == "<<-"}
         """What functions set by `<<-`, and so may change at any call."""
         self._steps_left = _MOST_STEPS_FOR_EACH_NODE * len(nodes) + 10_000
@@ -74,6 +79,7 @@ class Translator:
         self._comment_lines = [each.line for each in program.comments]
         self._tables: list[Value] = []
         self._is_inline = False
+        self._draws_emitted = 0
 
     # Expressions
 
@@ -112,8 +118,14 @@ class Translator:
     @property
     def rng(self) -> ast.expr:
         """The one stream. Ask anew for each draw."""
+        return self.drawing("rng")
+
+    def drawing(self, name: str) -> ast.expr:
+        """A name whose every use moves the stream, so that its code must not be repeated."""
         self.draws += 1
-        return ast.Name("rng")
+        code = ast.Name(name)
+        vars(code)["draws"] = True
+        return code
 
     def imported(self, module: str, name: str) -> ast.expr:
         """`name` from `module`, under another name if the author uses that one."""
@@ -176,6 +188,8 @@ class Translator:
         """The value under a name, so that its code can be repeated."""
         if isinstance(value.code, ast.Name):
             return value
+        if self.draws - self._draws_emitted > len(_streams(value.code)) > 0:
+            raise UntranslatableError("its translation would draw out of order; split it in two")
         count = self.state["named"] = self.state.get("named", 0) + 1
         name = ast.Name(self.names.own(wish if count == 1 else f"{wish}_{count}"))
         self.emit(writing.statements("name = x", name=name, x=value.code))
@@ -189,7 +203,7 @@ class Translator:
         for each in trees.walk(node):
             if isinstance(each, Given) and _streams(each.value.code):
                 return True
-            if (name := called(each)) in registry.DRAWING or name in _OTHER_DRAWING:
+            if (name := called(each)) in registry.DRAWING or name in (*_OTHER_DRAWING, "<<-"):
                 return True
             if isinstance(each, Name) and each.text not in seen:
                 kind = self.kind_of(each.text)
@@ -307,6 +321,7 @@ class Translator:
         if self._is_inline:
             raise UntranslatableError("this needs a statement of its own, inside an expression")
         self.block += statements
+        self._draws_emitted = self.draws
 
     @contextmanager
     def collecting(self) -> Iterator[list[ast.stmt]]:
@@ -343,8 +358,12 @@ class Translator:
 
     def statement(self, node: Node, *, is_result: bool = False) -> None:
         """Translates and reports one statement. If that fails, it emits a line that raises."""
-        outer_line, self.line = self.line, node.line or self.line
+        if not node.line:  # made by the library, and reported with what it was made from
+            self.run(node, is_result=is_result)
+            return
+        outer_line, self.line = self.line, node.line
         scope, draws = self.scope, self.draws
+        self._draws_emitted = draws
         status, reason = Status.TRANSLATED, ""
         with self.collecting() as code:
             try:
@@ -355,6 +374,8 @@ class Translator:
                 status, reason = Status.LEFT_OUT, str(error)
                 if self.draws > draws or self.may_draw(node):
                     status, reason = Status.UNSUPPORTED, f"{reason}, but it may draw"
+                elif any(called(each) in _JUMPS for each in trees.walk(node, into_functions=False)):
+                    status, reason = Status.UNSUPPORTED, f"{reason}, but it decides what runs next"
             except UntranslatableError as error:
                 status, reason = Status.UNSUPPORTED, str(error)
             except RecursionError:
@@ -371,8 +392,7 @@ class Translator:
             if is_result:
                 scope.results.append(kinds.UNKNOWN)
         self.block += code
-        if node.line:
-            self.reports[id(node)] = Statement(node.line, status, reason)
+        self.reports[id(node)] = Statement(node.line, status, reason)
         self.line = outer_line
 
     def run(self, node: Node, *, is_result: bool = False) -> None:
@@ -421,7 +441,7 @@ def _literal(node: Constant) -> Value:
 
 
 def _streams(code: ast.AST) -> list[ast.AST]:
-    return [each for each in ast.walk(code) if isinstance(each, ast.Name) and each.id == "rng"]
+    return [each for each in ast.walk(code) if getattr(each, "draws", False)]
 
 
 def _repeats_a_draw(code: list[ast.stmt]) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pyref.migrate.r.kinds import Value
 from pyref.syntax.r.nodes import Argument, Call, Constant, Function, Name, Node
+from pyref.syntax.r.walking import children
 
 ASSIGNMENTS = ("<-", "=", "<<-")
 
@@ -57,10 +58,8 @@ def walk(node: Node, *, into_functions: bool = True) -> Iterator[Node]:
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())
-        if isinstance(node, Call):
-            waiting += [*reversed(operands(node)), node.function]
-        elif isinstance(node, Function) and into_functions:
-            waiting += [node.body, *(each.value for each in node.parameters if each.value)]
+        if into_functions or not isinstance(node, Function):
+            waiting += reversed(children(node))
 
 
 def root(target: Node) -> str | None:

@@ -15,7 +15,7 @@ from pyref.migrate.r.library.common import FLAT, data, helper, whole
 from pyref.migrate.r.library.flow import block
 from pyref.migrate.r.library.subscripts import member_kind
 from pyref.migrate.r.registry import function
-from pyref.migrate.r.scopes import Binding, Bindings, Scope
+from pyref.migrate.r.scopes import Binding, Bindings, Scope, joined
 from pyref.migrate.r.translator import Later, Translator
 from pyref.migrate.r.trees import call_of, called, given, word
 from pyref.migrate.translation import Status, UntranslatableError
@@ -30,11 +30,13 @@ class _Version:
     name: str
     given: Bindings
     around: Bindings
-    code: list[ast.stmt]
+    code: ast.FunctionDef
     result: Kind = kinds.UNKNOWN
     is_visible: bool = True
     draws: bool = False
     failure: str = ""
+    text: str = ""
+    """What tells it from another."""
 
 
 @dataclass
@@ -58,18 +60,18 @@ class Closure:
         if self.is_active:
             if not self._is_recursive or list(values) != parameters:
                 raise UntranslatableError("this kind of recursion has no translation")
-            version = _Version(t.names.of(self.name), {}, {}, [])
+            version = _Version(self._python_name(t), {}, {}, _empty_function())
         else:
             version = self.version(t, passed)
         if version.failure:
             raise UntranslatableError(version.failure)
-        t.draws += version.draws
+        callee = t.drawing(version.name) if version.draws else ast.Name(version.name)
         by_place = next(
             (at for at, name in enumerate(parameters) if name not in values), len(values)
         )
         codes = [(t.names.of(name), value.code) for name, value in values.items()]
         keywords = [ast.keyword(name, code) for name, code in codes[by_place:]]
-        code = ast.Call(ast.Name(version.name), [code for _, code in codes[:by_place]], keywords)
+        code = ast.Call(callee, [code for _, code in codes[:by_place]], keywords)
         return Value(code, version.result, version.is_visible)
 
     def _takes_at_once(self, t: Translator, nodes: dict[str, Node]) -> bool:
@@ -106,19 +108,47 @@ class Closure:
         new = self._translated(t, general, around)
         if new.failure and general != passed:
             new = self._translated(t, passed, around)
-        for version in self.versions:
-            if _text(version.code) == _text(new.code):
-                new.name, new.code = version.name, []
-                break
+        twin = next((each for each in self.versions if each.text == new.text), None)
+        if twin or (twin := self._widened(t, new)):
+            new.name, new.text = twin.name, twin.text
         else:
-            count = len({version.name for version in self.versions})
-            new.name = t.names.own(f"{self.name}_{count + 1}") if count else t.names.of(self.name)
+            count = len(self.place.body)
             if count and self._is_recursive:
                 raise UntranslatableError("this kind of recursion has no translation")
-            assert isinstance(new.code[0], ast.FunctionDef)
-            self.place.body.append(ast.FunctionDef(**{**vars(new.code[0]), "name": new.name}))
+            new.name = t.names.own(f"{self.name}_{count + 1}") if count else self._python_name(t)
+            new.code.name = new.name
+            self.place.body.append(new.code)
         self.versions.append(new)
         return new
+
+    def _python_name(self, t: Translator) -> str:
+        """In R, a variable does not hide a function of the same name."""
+        is_hidden = self.name in t.locals and self.scope is t.top
+        return t.names.own(f"{self.name}_function") if is_hidden else t.names.of(self.name)
+
+    def _widened(self, t: Translator, new: _Version) -> _Version | None:
+        """Rewrites the one function that there is, if it can then serve the new call too."""
+        passed, everything = new.given, [*self.versions, new]
+        if len(self.place.body) != 1 or any(
+            each.failure or each.result.is_whole or each.around != new.around for each in everything
+        ):
+            return None
+        for each in self.versions:
+            defaults = {p.name for p in self.node.parameters if isinstance(p.value, Constant)}
+            if not set(each.given) ^ set(passed) <= defaults:
+                return None
+            one_sided = dict.fromkeys(set(each.given) ^ set(passed), Binding(kinds.UNKNOWN))
+            passed = joined(passed, each.given, set()) | one_sided
+        reports = {id(n): t.reports[id(n)] for n in trees.walk(self.node) if id(n) in t.reports}
+        wide = self._translated(t, passed, new.around)
+        if wide.failure:
+            t.reports.update(reports)
+            return None
+        wide.name = wide.code.name = self.versions[0].name
+        self.place.body[0] = wide.code
+        for each in self.versions:
+            each.text = wide.text
+        return wide
 
     def _translated(self, t: Translator, passed: Bindings, around: Bindings) -> _Version:
         names = [each.name or "" for each in self.node.parameters]
@@ -147,10 +177,18 @@ class Closure:
         )
         result = result.but(constant=None)
         return _Version(
-            "", passed, around, [code], result, scope.is_visible, t.draws > draws, failure
+            "",
+            passed,
+            around,
+            code,
+            result,
+            scope.is_visible,
+            t.draws > draws,
+            failure,
+            ast.dump(code),
         )
 
-    def _definition(self, t: Translator, scope: Scope, passed: Bindings) -> ast.stmt:
+    def _definition(self, t: Translator, scope: Scope, passed: Bindings) -> ast.FunctionDef:
         scope.bindings, scope.results = dict(passed), []
         defaults: list[ast.expr] = []
         with t.collecting() as start:
@@ -165,8 +203,7 @@ class Closure:
         shared = [ast.Global(sorted(map(t.names.of, scope.outer)))] if scope.outer else []
         parameters = [ast.arg(t.names.of(each.name or "")) for each in self.node.parameters]
         signature = ast.arguments([], parameters, None, [], [], None, defaults)
-        (definition,) = writing.statements("def f(): pass")
-        assert isinstance(definition, ast.FunctionDef)
+        definition = _empty_function()
         definition.args, definition.body = signature, [*shared, *start, *body]
         return definition
 
@@ -192,8 +229,10 @@ class Closure:
         return ast.Constant(None)
 
 
-def _text(code: list[ast.stmt]) -> str:
-    return "".join(map(ast.dump, code))
+def _empty_function() -> ast.FunctionDef:
+    (definition,) = writing.statements("def f(): pass")
+    assert isinstance(definition, ast.FunctionDef)
+    return definition
 
 
 def _general(kind: Kind) -> Kind:
