@@ -49,13 +49,14 @@ GRAMMAR = {
     "S": "2; 3; 0.1; -1; 2.5; 0; sum(V); mean(V); mean(V, na.rm = TRUE); sd(V); var(V); median(V); "
     "max(V); min(V, S); length(V); S + S; S * S; (S - S); a[2]; u[[3]]; m[2, 3]; d[2, 'x']; "
     "sum(L); nrow(D); prod(V); n[['q']]; sum(M); cor(u, a); -2^2; 7 %/% 2; -7 %% 3",
-    "V": "a; b; k; u; n; at; d$y; d[['x']]; d[, 4]; V + V; V - S; V * V; (V) / (V); (V)^2; (V)^(S); "
+    "V": "a; b; k; u; n; at; d$y; d[['x']]; d[, 4]; V + V; V - S; V * V; (V) / (V); (V)^2; "
+    "(V)^(S); floor(V); "
     "(V) %% (S); (V) %/% (S); -V; c(V, S); c(V, V); (V)[I]; rev(V); sort(V); order(V); abs(V); "
     "sqrt(V); exp(V); log(V); round(V, 1); round(V); cumsum(V); ifelse(L, V, S); which(L); "
     "seq(0.1, 1, by = 0.15); seq(1, 2, length.out = 4); rep(V, 2); rep(V, each = 2); 2:4; 3:1; "
     "unique(V); pmax(V, S); (L) * S; m[, 2]; m[1, ]; rowSums(M); colMeans(M); (D)$x; diff(V); "
     "sapply(V, function(v) v * S); apply(M, 1, max); as.numeric(f); head(V, 2); tail(V, -1); "
-    "quantile(u, c(0.1, 0.5)); match(V, V); signif(V, 2); rank(V); with(D, x * y); floor(V)",
+    "quantile(u, c(0.1, 0.5)); match(V, V); signif(V, 2); rank(V); with(D, x * y)",
     "L": "V > S; V <= V; V == S; V != S; !(L); (L) & (L); L | L; is.na(V); (V) %in% (V); w == 'b'; "
     "f != 'a'; c(TRUE, FALSE); duplicated(V); any(L); all(L); complete.cases(D)",
     "I": "1; 2:3; -1; -(1:2); c(3, 1, 1); at; -at; L; which(L); -which(L); c(1, 9); 0; order(u)",
