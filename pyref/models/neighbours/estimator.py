@@ -42,19 +42,19 @@ class KNN(Regressor):
             message = f"k = {k} exceeds the number of rows, {len(design)}, so all are used."
             warnings.warn(message, PyrefWarning, stacklevel=4)
         self.k_ = min(k, len(design))
-        self.points_, self.target_ = self._coordinates(design), target.copy()
+        self.points_, self.target_ = self._coordinates(design).values, target.copy()
 
-    def _coordinates(self, design: Design) -> Floats:
+    def _coordinates(self, design: Design) -> Design:
         if formula := self._formula:
-            return model_matrix(design, formula.terms, formula.intercept).values
+            return model_matrix(design, formula.terms, formula.intercept)
         if factors := [column.name for column in design.columns if column.levels]:
             raise InputError(
                 f"The factor {factors[0]!r} has no distances. Use a formula, which makes dummies."
             )
-        return design.values
+        return design
 
     def predict_design(self, design: Design) -> Floats:
-        queries = self._coordinates(design)
+        queries = self._coordinates(design).values
         depth = next((depth for depth in _DEPTHS if depth >= 1.25 * self.k_), None)
         if depth is None or len(queries) * depth > _MOST_NEIGHBOURS_HELD:
             return self._scan(queries)

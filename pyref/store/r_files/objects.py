@@ -99,6 +99,8 @@ class RObject:
         values = np.array(self.data, float)
         if self.type != "double":
             values[values == NA_INTEGER] = np.nan
+        # R's NA is a signalling NaN, at which NumPy's arithmetic warns. This bit quiets it.
+        values.view(np.int64)[np.isnan(values)] |= 1 << 51
         return self.shaped(values)
 
     def integers(self) -> Ints:

@@ -10,7 +10,7 @@ from pyref.caret.preprocessing import Preprocessor
 from pyref.caret.result import TrainResult, as_trained
 from pyref.core.arrays import Floats, Ints
 from pyref.core.design import Column, Design
-from pyref.core.errors import InputError
+from pyref.core.errors import InputError, require_count
 from pyref.core.inputs import Encoder
 from pyref.store.r_files.calls import as_variable
 from pyref.store.r_files.importers import FinalModel, final_model_importer
@@ -96,10 +96,11 @@ def _encoder(saved: RObject, table: pd.DataFrame | None) -> Encoder:
     if table is not None:
         predictors = table.drop(columns=[_OUTCOME, _WEIGHTS], errors="ignore")
         return Encoder(tuple(_column(name, values) for name, values in predictors.items()))
-    if prototype.dimnames(1) or "preProcess" not in saved:
+    steps = saved.get("preProcess").get("method")
+    if prototype.dimnames(1) or not (steps.get("remove") or steps.get("pca")):
         names = prototype.dimnames(1) or saved["finalModel"]["xNames"].strings()
         return numbers_encoder(names, len(names))
-    raise InputError("It has preprocessing, but no record of the columns that it was given.")
+    raise InputError("Its preprocessing drops columns, and it has no record of their order.")
 
 
 def _column(name: str, values: pd.Series) -> Column:
@@ -163,9 +164,13 @@ def _outcome(table: pd.DataFrame) -> Floats:
 def _observed(saved: RObject, pred: pd.DataFrame | None) -> Floats:
     """As much of the target as the held-out predictions record."""
     # Out of bag, there are no resamples to count the rows by.
-    target = np.full(max(count_rows(saved["control"]), len(saved["finalModel"].get("y"))), np.nan)
-    if pred is not None and "rowIndex" in pred:
-        target[pred["rowIndex"]] = pred["obs"]
+    n_rows = max(count_rows(saved["control"]), len(saved["finalModel"].get("y")))
+    if pred is None or "rowIndex" not in pred:
+        return np.full(n_rows, np.nan)
+    # caretList drops the resamples too.
+    last = require_count("rowIndex", pred["rowIndex"].max(), 0, n_rows + 100 * len(pred))
+    target = np.full(max(n_rows, last + 1), np.nan)
+    target[pred["rowIndex"]] = pred["obs"]
     return target
 
 
