@@ -51,7 +51,11 @@ def _row(package, n, folder):
         ["Rscript", "-e", _IN_R.format(package=package, **paths)],
         [sys.executable, "-c", _IN_PYTHON.format(**paths)],
     )
-    whole_r, whole = (median(command_cost(c)[0] for _ in range(_RUNS)) for c in commands)
+    # An installed package has its byte code on disk.
+    whole_r, whole = (
+        median(command_cost(c, PYTHONDONTWRITEBYTECODE="")[0] for _ in range(_RUNS))
+        for c in commands
+    )
     return {
         "Saved by": f"{package}, {n:,} rows",
         "R, warm": seconds_text(warm_r),

@@ -104,6 +104,13 @@ def test_a_split_that_leads_nowhere_never_reaches_a_kernel(part, value):
         import_model(forest)
 
 
+def test_a_fit_whose_results_lack_its_tuning_is_refused():
+    fit = read_raw(SAMPLE)["fits"]["train"]
+    fit["results"].attr("names").data[0] = "other"
+    with pytest.raises(InputError, match="lacks a tuning parameter"):
+        import_model(fit)
+
+
 @given(st.integers(0, len(CONTENT) - 1))
 def test_a_file_cut_short_is_refused(opened, length):
     with pytest.raises(InputError):

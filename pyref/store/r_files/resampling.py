@@ -72,7 +72,12 @@ def read_resamples(control: RObject, n_rows: int) -> list[Resample]:
     if count_rows(control) > n_rows:
         raise InputError("Its resamples use rows that its training data does not have.")
     training = _row_sets(control, "index")
-    held_out = _row_sets(control, "indexOut") or [all_but(rows, n_rows) for rows in training]
+    held_out = _row_sets(control, "indexOut")
+    if not held_out and n_rows * len(training) > _MOST_ROWS_PER_LISTED_ROW * sum(
+        map(len, training)
+    ):
+        raise InputError("Its resamples are damaged.")
+    held_out = held_out or [all_but(rows, n_rows) for rows in training]
     names = control.get("index").names or numbered("Resample", len(training))
     return [
         Resample(name, out, n_rows, rows)

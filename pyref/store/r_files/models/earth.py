@@ -20,6 +20,7 @@ from pyref.store.r_files.terms import (
     with_spans,
 )
 
+_MOST_TERMS = 1000
 _ARGUMENTS = ("degree", "minspan", "endspan", "fast.k", "fast.beta")
 
 
@@ -75,8 +76,8 @@ def _splines(saved: RObject, encoder: Encoder) -> Earth:
 def _subsets(saved: RObject, n_terms: int) -> Subsets:
     """Only the chosen subset's coefficients were saved."""
     listed, chosen = saved["prune.terms"].integers(), saved["selected.terms"].integers() - 1
-    if len(listed) > n_terms:
-        raise InputError("It has more subsets than terms.")
+    if not len(listed) <= n_terms <= _MOST_TERMS:
+        raise InputError("It has more subsets or terms than earth can make.")
     members = np.zeros((len(listed), n_terms + 1), bool)
     np.put_along_axis(members, listed, True, axis=1)  # 0 pads the smaller subsets
     members, coefficients = members[:, 1:].copy(), np.full((len(listed), n_terms), np.nan)

@@ -48,6 +48,9 @@ def import_train(saved: RObject, record: Method | None = None) -> TrainResult:
     # Before version 6, caret put a dot in front of each tuning parameter.
     best_tune = {name.removeprefix("."): value.item() for name, value in saved["bestTune"].items()}
 
+    if not set(best_tune) <= set(saved["results"].names):
+        raise InputError("Its table of results lacks a tuning parameter.")
+
     table = as_frame(saved["trainingData"]) if "trainingData" in saved else None
     encoder = _encoder(saved, table)
     given = as_trained(no_rows(encoder.columns), encoder)
