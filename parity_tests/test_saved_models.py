@@ -14,6 +14,9 @@ from pyref.caret import var_imp
 from pyref.core.errors import InputError
 from pyref.store.r_files import Placeholder, read_model, read_objects, read_raw
 
+# kernlab mangles the names of one matrix, so that is given as an array.
+pytestmark = pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+
 SCRIPT = Path(__file__).with_name("saved_models.R")
 KEPT = re.findall(r'^keep\("(.+?)"', SCRIPT.read_text(encoding="utf-8"), re.MULTILINE)
 REFUSED = {
