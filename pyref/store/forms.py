@@ -1,18 +1,15 @@
 """The stored forms of those classes that are not kept attribute by attribute."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pyref.caret import TrainResult
 from pyref.caret.methods import METHODS, Method
 from pyref.caret.methods.foreign import ForeignMethod
 from pyref.caret.methods.record import NO_PARAMETER
 from pyref.caret.stacks import _GREEDY
 from pyref.core.design import Design
 from pyref.core.errors import InputError, require_choice
-from pyref.core.inputs import Encoder, spans_of
 from pyref.geotech.spt_correlations import Correlation, Evidence
 from pyref.models.network.architecture import TRANSFERS, Architecture
 from pyref.models.rpart.tree import Tree
@@ -67,18 +64,6 @@ def take_booster(model: XGBoost) -> Fields:
     if not hasattr(model, "raw_"):
         return dict(vars(model))
     return vars(model) | {"raw_": np.frombuffer(model.booster().save_raw("json"), np.uint8)}
-
-
-def encoder_with_spans(fit: TrainResult) -> Encoder:
-    """A fit from R recorded no ranges, but may have kept its rows."""
-    if fit.encoder.spans or fit.encoder.target_spans:
-        return fit.encoder
-    numeric = {column.name for column in fit.encoder.columns if column.kind == "number"}
-    spans = (span for span in spans_of(fit.design.names, fit.design.values) if span.name in numeric)
-    name = fit.encoder.formula.response.name if fit.encoder.formula else "y"
-    is_whole = not np.isnan(fit.target).any()
-    target_spans = spans_of([name], fit.target[:, None]) if is_whole else ()
-    return replace(fit.encoder, spans=tuple(spans), target_spans=target_spans)
 
 
 def _records() -> dict[str, Method]:

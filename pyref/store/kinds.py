@@ -170,7 +170,7 @@ _CARET = (
         "method record metric maximize control results best_tune final_model resample pred "
         "resamples seeds encoder design target pre_process weights na_action omitted",
         checks.train_result,
-        reads=lambda fit: [forms.encoder_with_spans(fit)],
+        reads=lambda fit: [fit.encoder],
         holds_rows=True,
     ),
     Kind(
