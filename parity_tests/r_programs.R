@@ -89,3 +89,18 @@ result <- data.frame(a, d$y, scale(d[, c("x", "z")]), cor = cor(d[, c(1, 4)])[1,
 
 pick <- function(kind, x = a, n = length(x)) switch(kind, low = min(x), mid = , top = max(x), n)
 result <- c(pick("low"), pick("mid", u), pick("other"))
+
+attach(d); d$x <- 0; z <- 2
+result <- list(x * z, relevel(g, "B"), data.matrix(d), as.list(n), NROW(d))
+
+scaled <- scale(d[, c("x", "z")])
+result <- scale(d[1:2, c(1, 4)], attr(scaled, "scaled:center"), attr(scaled, "scaled:scale"))
+
+result <- list(cor(m), cor(a, b, use = "complete.obs"), cor(d[, -3], use = "pair"), cor(a, u, method = "spearman"))
+
+rmse <- function(e) sqrt(mean(e^2))
+report <- function(e) { rmse <- rmse(e); round(rmse, 3) }
+result <- c(report(a), report(n), report(m))
+
+noise <- function(k) rnorm(k)
+result <- data.frame(first = noise(2), second = runif(2), third = noise(2) + 1)

@@ -34,6 +34,7 @@ show <- function(x) {
 for (line in readLines(file("stdin"))) {
   at <- seq(1, nchar(line), 2)
   code <- rawToChar(as.raw(strtoi(substring(line, at, at + 1), 16)))
+  while ("d" %in% search()) detach(d)
   rm(list = setdiff(ls(), c("code", "show", "quoted")))
   cat(tryCatch({suppressWarnings(eval(parse(text = code), globalenv())); show(result)},
     error = function(e) '"error"'), "\n")

@@ -10,14 +10,14 @@ from pyref.core.errors import InputError
 from pyref.r import values as v
 from pyref.r import vectors
 from pyref.r.headings import checked_names
-from pyref.r.indexing import ALL, as_column, as_members, index, listed, plain
+from pyref.r.indexing import ALL, as_column, as_members, index, listed, plain, with_columns
 from pyref.r.values import Items
 
 __all__ = [
     *("apply", "as_data_frame", "cbind", "colnames", "complete_cases", "data_frame", "dim"),
     *("lapply", "make_names", "mapply", "matrix", "merge", "na_omit", "ncol", "nrow", "rbind"),
     *("rownames", "sapply", "set_colnames", "set_rownames", "simplified", "split", "tapply"),
-    *("bind_all", "transposed", "written"),
+    *("bind_all", "data_matrix", "transposed", "written"),
 ]
 
 Part = tuple[str, Any]
@@ -97,6 +97,13 @@ def matrix(data: Any = np.nan, nrow: Any = None, ncol: Any = None, byrow: bool =
     shape = v.whole(nrow), -(-len(found) // v.whole(nrow)) if ncol is None else v.whole(ncol)
     cells = np.resize(found if len(found) else np.nan, shape[0] * shape[1])
     return v.matrix_of(cells.reshape(shape, order="C" if byrow else "F"))
+
+
+def data_matrix(x: Any) -> v.Matrix:
+    """Factors and text become their codes."""
+    if not v.is_table(x):
+        return v.as_matrix(x)
+    return v.as_matrix(with_columns(x, {name: vectors.sort_key(v.column(x, name)) for name in x}))
 
 
 def transposed(x: Any) -> v.Matrix:

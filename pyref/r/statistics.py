@@ -19,7 +19,7 @@ from pyref.r.vectors import as_factor, levels, sort_key
 __all__ = [
     *("all_of", "any_of", "col_means", "col_sums", "cor", "cumulative", "diff", "iqr", "matmul"),
     *("max", "mean", "median", "min", "prod", "quantile", "range", "rank", "row_means"),
-    *("row_sums", "scale", "sd", "sum", "summary", "table", "var"),
+    *("row_sums", "scale", "scaling", "sd", "sum", "summary", "table", "var"),
 ]
 
 
@@ -157,14 +157,27 @@ row_sums, row_means = _totals(1, is_mean=False), _totals(1, is_mean=True)
 
 def scale(x: Any, center: Any = True, scale: Any = True) -> v.Matrix:
     matrix, cells = _cells(x)
+    names, used = v.axis_names(matrix.columns), {}
     if center is not False:
-        cells = cells - v.numbers(col_means(cells, na_rm=True) if center is True else center)
+        center = v.numbers(col_means(cells, na_rm=True) if center is True else center)
+        cells, used["scaled:center"] = cells - center, v.vector(center, names)
     if scale is True:
         counts = np.maximum(1, (~np.isnan(cells)).sum(axis=0) - 1)
         scale = np.sqrt(col_sums(cells * cells, na_rm=True) / counts)
-    with np.errstate(all="ignore"):
-        cells = cells if scale is False else cells / v.numbers(scale)
-    return v.like(cells.ravel(order="F"), matrix)
+    if scale is not False:
+        with np.errstate(all="ignore"):
+            cells = cells / v.numbers(scale)
+        used["scaled:scale"] = v.vector(v.numbers(scale), names)
+    scaled = v.like(cells.ravel(order="F"), matrix)
+    vars(scaled)["_scaling"] = used
+    return scaled
+
+
+def scaling(x: Any, which: str) -> Any:
+    """`attr(x, "scaled:center")` or `attr(x, "scaled:scale")`."""
+    if "_scaling" not in getattr(x, "__dict__", ()):
+        raise InputError(f"{which} is kept only on the very matrix that scale() gave.")
+    return vars(x)["_scaling"].get(which)
 
 
 def matmul(x: Any, y: Any) -> v.Matrix:

@@ -20,7 +20,7 @@ __all__ = [
     *("colon", "cut", "droplevels", "duplicated", "factor", "head", "intersect", "is_a", "length"),
     *("levels", "members", "names", "one_to", "order", "rep", "rev", "sample", "seq", "set_levels"),
     *("set_names", "setdiff", "sort", "tail", "union", "unique", "unlist", "unname", "which"),
-    *("as_factor", "which_max", "which_min"),
+    *("as_factor", "as_list", "relevel", "which_max", "which_min"),
 ]
 
 members = as_members
@@ -334,6 +334,19 @@ def set_levels(x: Any, labels: Any) -> Any:
     return factor(
         index(new, np.where(old.codes < 0, np.nan, old.codes + 1.0)), new, None, old.ordered
     )
+
+
+def relevel(x: Any, ref: Any) -> Any:
+    first = index(levels(x), ref) if is_a(ref, "numeric") else ref
+    if not is_in(v.single(first), levels(x)):
+        raise InputError(f"{ref!r} is not a level of the factor.")
+    return factor(x, union(first, levels(x)))
+
+
+def as_list(x: Any) -> Any:
+    if v.is_factor(x):
+        raise InputError("A factor as a list has no translation.")
+    return as_members(x) if names(x) is None else listed(as_members(x), names(x))
 
 
 def droplevels(x: Any) -> Any:

@@ -7,7 +7,7 @@ from pyref.migrate.r.arguments import Arguments
 from pyref.migrate.r.kinds import Element, Form, Kind, Value
 from pyref.migrate.r.library.common import FLAT, data, direct, helper, is_keyword
 from pyref.migrate.r.library.vectors import some_of
-from pyref.migrate.r.registry import function
+from pyref.migrate.r.registry import LeftOutError, function, unbound
 from pyref.migrate.r.translator import Translator
 from pyref.migrate.r.trees import Given, called, operands, word
 from pyref.migrate.translation import UntranslatableError
@@ -128,6 +128,44 @@ def as_data_frame(t: Translator, call: Arguments) -> Value:
     return Value(helper("as_data_frame", x.code, *name), kinds.TABLE)
 
 
+@function("attach", "what")
+def attach(t: Translator, call: Arguments) -> Value:
+    x = call.value("what")
+    if x.kind.form is not Form.TABLE or x.kind.columns is None or not t.is_printing:
+        raise UntranslatableError("attach() needs known columns, outside any loop or function")
+    text = written(call.node("what"))
+    copy = ast.Name(t.names.own(f"{text or 'table'}_attached"))
+    t.emit([ast.Assign([copy], x.code)])
+    t.state["attached"] = [(text, Value(copy, x.kind)), *t.state.get("attached", ())]
+    return kinds.NOTHING
+
+
+@function("detach", "name, pos, unload")
+def detach(t: Translator, call: Arguments) -> Value:
+    attached, name = t.state.get("attached", []), call.node("name")
+    if called(name) == ":" or (word(name) or "").startswith("package:"):
+        raise LeftOutError("packages need no unloading")
+    if [text for text, _ in attached].count(word(name)) != 1:
+        raise UntranslatableError("detach() needs the name of a table that is attached once")
+    t.state["attached"] = [each for each in attached if each[0] != word(name)]
+    return kinds.NOTHING
+
+
+@unbound
+def attached_column(t: Translator, name: str) -> Value | None:
+    for _, table in t.state.get("attached", ()):
+        if name in table.kind.columns:
+            return t.column(table, name)
+    return None
+
+
+@function("NROW", "x")
+def rows_or_length(t: Translator, call: Arguments) -> Value:
+    if (x := call.value("x")).kind.form is Form.UNKNOWN:
+        raise UntranslatableError("NROW() of a value whose kind is not known has no translation")
+    return t.call("nrow" if x.kind.form in (Form.TABLE, Form.MATRIX) else "length", x)
+
+
 @function("nrow ncol", "x")
 def extent(t: Translator, call: Arguments) -> Value:
     x = data(call.value("x"))
@@ -169,6 +207,7 @@ direct(
 direct("rownames<- row.names<-", "x, value", lambda x: x, "set_rownames")
 direct("matrix", "data, nrow, ncol, byrow, !dimnames", _matrix)
 direct("as.matrix", "x", _matrix)
+direct("data.matrix", "frame", kinds.MATRIX)
 direct("t", "x", _matrix, "transposed")
 direct("complete.cases", "x", kinds.MASK)
 direct("na.omit", "object", some_of)

@@ -44,6 +44,8 @@ def combine(t: Translator, call: Arguments) -> Value:
     parts, tags = [value.kind for _, value in pairs], [name for name, _ in pairs if name]
     if not pairs:
         return Value(literal(None), kinds.NULL)
+    if len(pairs) == 1 and not tags and parts[0].form in (Form.VECTOR, Form.NAMED):
+        return pairs[0][1]
     is_one_type = len({each.element for each in parts}) == 1
     if not tags and is_one_type and all(each.form is Form.SCALAR for each in parts):
         items = ast.List([value.code for _, value in pairs])
@@ -58,8 +60,6 @@ def combine(t: Translator, call: Arguments) -> Value:
     if not tags and is_one_type and all(each.constant is not None for each in parts):
         code = helper("c", *(value.code for _, value in pairs))
         return fixed([item for each in parts for item in constants(each) or ()], code)
-    if len(pairs) == 1 and not tags and parts[0].form in (Form.VECTOR, Form.NAMED):
-        return pairs[0][1]
     if [bool(name) for name, _ in pairs] != sorted(bool(name) for name, _ in pairs) or len(
         set(tags)
     ) < len(tags):
@@ -210,6 +210,13 @@ def is_a(t: Translator, call: Arguments) -> Value:
     return Value(helper("is_a", data(call.value("x")).code, call.name[3:]), kinds.TRUTH)
 
 
+@function("attr", "x, which")
+def attribute(t: Translator, call: Arguments) -> Value:
+    if (which := call.constant("which")) not in ("scaled:center", "scaled:scale"):
+        raise UntranslatableError("attr() is translated only for what scale() sets")
+    return Value(helper("scaling", data(call.value("x")).code, which))
+
+
 @function("nlevels", "x")
 def nlevels(t: Translator, call: Arguments) -> Value:
     return t.call("length", t.call("levels", call.value("x")))
@@ -320,6 +327,8 @@ direct("factor", "x, levels, labels, !exclude, ordered", kinds.FACTOR, ignores_n
 direct("as.factor", "x", kinds.FACTOR)
 direct("levels", "x", lambda x: kinds.TEXTS if x.form is Form.FACTOR else kinds.UNKNOWN)
 direct("levels<-", "x, value", kinds.FACTOR, "set_levels")
+direct("relevel", "x, ref", kinds.FACTOR)
+direct("as.list", "x", kinds.LIST)
 direct("droplevels", "x", some_of)
 direct("sum prod min max", "..., na.rm", kinds.NUMBER, ignores_names=True)
 direct("range", "..., na.rm", kinds.NUMBERS, ignores_names=True)
