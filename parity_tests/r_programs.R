@@ -94,7 +94,7 @@ attach(d); d$x <- 0; z <- 2
 result <- list(x * z, relevel(g, "B"), data.matrix(d), as.list(n), NROW(d))
 
 scaled <- scale(d[, c("x", "z")])
-result <- scale(d[1:2, c(1, 4)], attr(scaled, "scaled:center"), attr(scaled, "scaled:scale"))
+result <- scale(d[2:3, c(1, 4)], attr(scaled, "scaled:center"), attr(scaled, "scaled:scale"))
 
 result <- list(cor(m), cor(a, b, use = "complete.obs"), cor(d[, -3], use = "pair"), cor(a, u, method = "spearman"))
 
