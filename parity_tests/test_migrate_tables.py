@@ -44,6 +44,7 @@ CASES = [
     "soil %>% mutate(w = if_else(wn > limit, 'wet', 'dry'), v = if_else(N > 3, Cu, 0))",
     "soil %>% mutate(w = case_when(wn > 30 ~ 'a', between(N, 2, 4) ~ 'b', TRUE ~ 'c'))",
     "soil %>% mutate(w = case_when(wn > 30 ~ 1, N > 4 ~ Cu))",
+    "soil %>% mutate(w = if_else(wn > limit, N > 2, FALSE), v = if_else(N > 2, TRUE, FALSE))",
     "tidy %>% mutate_if(is.character, as.factor)",
     "soil %>% mutate(across(c(Cu, depth), ~ .x / max(.x)))",
     "soil %>% mutate_at(vars(Cu, N), function(v) v * 2)",
@@ -92,6 +93,7 @@ CASES = [
     "fast[, -c('id', 'N')]",
     "fast[, ..wanted]",
     "fast[2:4]",
+    "expand.grid(a = runif(2), b = runif(3))",
     "runif(2)",
 ]
 STEPS = [
@@ -195,6 +197,7 @@ def test_the_assigning_pipe_takes_the_whole_chain(results):
     assert plain(ours["some"]) == plain(theirs["some"])
 
 
+@pytest.mark.full
 def test_plots_drawn_or_left_out_leave_the_stream_as_r_does(r_engine, tmp_path):
     theirs, translation, ours = both(HEAD + PLOTS, tmp_path)
     assert plain(ours["after"]) == plain(theirs["after"])
@@ -208,6 +211,18 @@ def test_plots_drawn_or_left_out_leave_the_stream_as_r_does(r_engine, tmp_path):
         "one.png",
         "two.png",
     }
+
+
+def test_a_saved_model_opens_later_in_the_script(tmp_path):
+    write_soil(tmp_path)
+    script = """soil <- read.csv("soil.csv")
+    fit <- train(Cu ~ depth, soil, method = "lm", trControl = trainControl("none"))
+    saveRDS(fit, "models/fit.rds"); again <- readRDS("models/fit.rds")
+    before <- predict(fit, soil); after <- predict(again, soil)
+    hist(after); ggplot(soil, aes(depth, Cu)) + geom_point()"""
+    _, ours = run_translation(script, tmp_path)
+    assert plain(ours["after"]) == plain(ours["before"])
+    assert {path.name for path in (tmp_path / "out").rglob("*.*")} == {"fit.pyref", "Rplots.pdf"}
 
 
 def test_data_sets_arrive_whole_once_they_are_exported(r_engine, tmp_path):

@@ -42,6 +42,7 @@ FILES = {
     "spaces": "# a remark\n  x   y\tz\n1 'a b' 2.5 # more\n\n2 it's 3  \n",
     "commas": "Title\nx;y\n1,5;a\n2,25;b\n",
     "bare": "1,2.5,a\n3,4.5,b\n",
+    "levels": "g,n\nb,1\nC,2\n,3\na,4\n",
     "clean": "x|y|z\n1|2.5|a\nNA||\n3|1e3|NA\n",
     "late": "x,y\n" + "1,2\n" * 1500 + "1,?\n?,2\n" + "1,2\n" * 998,
 }  # fmt: skip
@@ -77,6 +78,8 @@ READS = {
     'read.csv("bare", header = FALSE)': lambda: r.read_csv("bare", header=False),
     'read_csv("bare", col_names = FALSE)': lambda: r.read_tibble("bare", col_names=False),
     'fread("bare")': lambda: r.fread("bare"),
+    'fread("levels", stringsAsFactors = TRUE)': lambda: r.fread("levels", strings_as_factors=True),
+    'read.csv("levels", as.is = FALSE)': lambda: r.read_csv("levels", strings_as_factors=True),
     'fread("clean")': lambda: r.fread("clean"),
     'read_csv("late")': lambda: r.read_tibble("late"),
     'read.csv("numbers")': lambda: r.read_csv("numbers"),

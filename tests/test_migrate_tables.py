@@ -49,6 +49,7 @@ def translated(tmp_path):
         's <- read.csv("a.csv", blank.lines.skip = FALSE)',
         's <- readRDS("absent.rds")',
         "rm(d); k <- d",
+        'write.csv(d, "b.csv"); setwd("other"); e <- read.csv("b.csv")',
     ],
 )
 def test_what_could_change_a_number_is_unsupported(translated, script):

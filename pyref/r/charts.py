@@ -77,9 +77,9 @@ def plot_series(x: Any, y: Any, *, joined: bool, by: Any = None, **style: Any) -
         plt.colorbar(plt.scatter(points["x"], points["y"], s=15, c=points["by"], **style))
         return
     shape = {} if joined else {"marker": "o", "markersize": 4, "linestyle": "none"}
-    for name, part in points.groupby("by", observed=True):
-        plt.plot(part["x"], part["y"], label=str(name), **shape, **style)
-    if by is not None:
+    for place, (name, part) in enumerate(points.groupby("by", observed=True)):
+        plt.plot(part["x"], part["y"], label=str(name), **{"color": f"C{place}", **shape, **style})
+    if by is not None and plt.gca().get_legend() is None:
         plt.legend()
 
 

@@ -18,10 +18,12 @@ def input_path(file: str | Path) -> Path:
     return path
 
 
-def find_file(folder: Path, name: str) -> Path:
+def find_file(folder: Path, name: str, after_setwd: str = "") -> Path:
     """What the script itself wrote under that name, or else the file in the data folder."""
     if _outputs.get(local_path(name).resolve()) == PureWindowsPath(name):
         return local_path(name)
+    if after_setwd:
+        name = PureWindowsPath(after_setwd, name).as_posix()
     path = folder / name
     return path if path.is_file() else FileFinder(folder).find(name) or path
 

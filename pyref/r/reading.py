@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -171,7 +171,7 @@ def fread(
         for name, cells in zip(names, texts, strict=True)
     ]
     if strings_as_factors:
-        columns = [(name, _as_factor(column)) for name, column in columns]
+        columns = [(name, _as_factor(column, str)) for name, column in columns]  # the C locale
     return frame_of(file, columns)
 
 
@@ -209,10 +209,10 @@ def _base_column(cells: typed.Cells, kind: str | None, decimal: str, place: str)
     return column
 
 
-def _as_factor(column: pd.Series) -> pd.Series:
+def _as_factor(column: pd.Series, order: Callable[[str], Any] = dictionary_order) -> pd.Series:
     if column.dtype != object:
         return column
-    return column.astype(pd.CategoricalDtype(sorted(set(column.dropna()), key=dictionary_order)))
+    return column.astype(pd.CategoricalDtype(sorted(set(column.dropna()), key=order)))
 
 
 def _with_row_names(

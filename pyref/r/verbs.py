@@ -10,6 +10,7 @@ from pandas.api.typing import DataFrameGroupBy
 from pyref import r
 from pyref.core.errors import InputError
 from pyref.r.selectors import selected
+from pyref.r.values import items
 from pyref.random import RRandom
 
 __all__ = [
@@ -144,9 +145,9 @@ def bind_rows(*tables: Any) -> pd.DataFrame:
     """Columns are matched by name, and factors gain each other's levels."""
     parts = []
     for each in tables:
-        items = list(each.values()) if isinstance(each, Mapping) else each
+        members = list(each.values()) if isinstance(each, Mapping) else each
         parts += [
-            part for part in (items if isinstance(items, list) else [items]) if part is not None
+            part for part in (members if isinstance(members, list) else [each]) if part is not None
         ]
     if not all(type(part) is pd.DataFrame for part in parts):
         raise InputError("bind_rows takes tables, or lists of tables.")
@@ -185,13 +186,13 @@ def case_when(*cases: tuple[Any, Any], default: Any = np.nan) -> np.ndarray:
     options = [np.asarray(value) for value in (*values, default)]
     if any(isinstance(value, pd.Categorical) for value in (*values, default)):
         raise InputError("case_when and if_else are not matched on factors. Use as.character.")
-    if any(option.dtype.kind in "UO" for option in options):
+    if any(option.dtype.kind in "UOb" for option in options):
         options = [option.astype(object) for option in options]
     masks = [np.asarray(condition, bool) for condition in conditions]
     if masks[-1].all():
         masks, options = masks[:-1] or masks, options[:-1] if masks[:-1] else options[:1] * 2
     shape = np.broadcast_shapes(*map(np.shape, (*conditions, *values, default)), (1,))
-    return np.broadcast_to(np.select(masks, options[:-1], options[-1]), shape).copy()
+    return items(np.broadcast_to(np.select(masks, options[:-1], options[-1]), shape).copy())
 
 
 def shifted(values: Any, by: int, default: Any = None) -> Any:

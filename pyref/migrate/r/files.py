@@ -58,11 +58,15 @@ def fixed_path(t: Translator, node: Node) -> str | None:
 def source(t: Translator, node: Node, how_to_get: str = "") -> tuple[ast.expr, Path | None]:
     """The code for an input's path, and the file if it can be looked into now."""
     name, written = fixed_path(t, node), outputs(t)
+    folder = t.state.get("working directory")
+    if name in t.state.get("written elsewhere", ()) and not PureWindowsPath(name or "").anchor:
+        raise UntranslatableError("a file of this name may have been written before setwd()")
     if name is None or None in written or name in written:
-        return invoke("r.find_file", data_folder(t), name or t.value(node).code), None
+        options = {"after_setwd": folder} if folder else {}
+        return invoke("r.find_file", data_folder(t), name or t.value(node).code, **options), None
     if name in ("", "clipboard", "stdin") or "\n" in name:
         raise UntranslatableError("only a file can be read")
-    wanted, folder = PureWindowsPath(name), t.state.get("working directory")
+    wanted = PureWindowsPath(name)
     try:
         path = t.options.find(name if wanted.anchor or not folder else f"{folder}/{name}")
     except InputError as error:
@@ -81,6 +85,7 @@ def outputs(t: Translator) -> dict[str | None, Any]:
 def target(t: Translator, node: Node, content: Any = None) -> ast.expr:
     name = fixed_path(t, node)
     outputs(t)[name] = content
+    t.state.get("written elsewhere", set()).discard(name)
     return t.value(node).code if name is None else ast.Constant(name)
 
 

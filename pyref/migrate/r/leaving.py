@@ -22,7 +22,8 @@ _HARMLESS = re.compile(
     r"|vars|rel|alpha|expansion|arrow|reorder|fct_reorder|expression|bquote|rgb|gr[ae]y|rainbow"
     r"|(heat|terrain|topo|cm|hcl|gray)\.colors|colorRampPalette|brewer\.pal|adjustcolor|lowess"
     r"|density|gsub|sub|format|signif|melt|spread|pivot_wider|residuals|resid|fitted|extendrange"
-    r"|pretty|deparse|substitute|prcomp|hclust|dist|table|range|quantile|paste0?|c|list|%in%"
+    r"|desc|top_n|nlevels|str_[a-z_]+|pretty"
+    r"|deparse|substitute|prcomp|hclust|dist|table|range|quantile|paste0?|c|list|%in%"
 )
 # These may be handed on by name, as a function or as a layer's position.
 _DRAWS = re.compile(r"sample|r(norm|unif|binom|exp|pois)|.*jitter.*|mean_cl_boot|autoplot")

@@ -21,6 +21,7 @@ from pyref.syntax.r.nodes import Argument, Call, Constant, Function, Name, Node,
 
 # These take their arguments from left to right. Any other function takes each when it needs it.
 _IN_ORDER = {"c", "list", "data.frame", "cbind", "rbind", "+", "-", "*", "/", "%>%", "{", "if"}
+_IN_ORDER |= {"expand.grid"}
 _OTHER_DRAWING = {"rbinom", "rexp", "rpois", "rgamma", "rbeta", "rt", "rchisq", "jitter", "train"}
 _JUMPS = ("return", "break", "next")
 _RANKS = {Status.LEFT_OUT: 0, Status.TRANSLATED: 1, Status.UNSUPPORTED: 2}

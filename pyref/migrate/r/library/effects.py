@@ -93,6 +93,7 @@ def silenced_statement(t: Translator, call: Call, is_result: bool) -> None:
 
 @function("setwd", "dir")
 def setwd(t: Translator, call: Arguments) -> Value:
+    t.state["written elsewhere"] = set(files.outputs(t))
     try:
         t.state["working directory"] = files.fixed_path(t, call.node("dir"))
     except UntranslatableError:
