@@ -136,24 +136,24 @@ def attach(t: Translator, call: Arguments) -> Value:
     text = written(call.node("what"))
     copy = ast.Name(t.names.own(f"{text or 'table'}_attached"))
     t.emit([ast.Assign([copy], x.code)])
-    t.state["attached"] = [(text, Value(copy, x.kind)), *t.state.get("attached", ())]
+    t.state["attached tables"] = [(text, Value(copy, x.kind)), *t.state.get("attached tables", ())]
     return kinds.NOTHING
 
 
 @function("detach", "name, pos, unload")
 def detach(t: Translator, call: Arguments) -> Value:
-    attached, name = t.state.get("attached", []), call.node("name")
+    attached, name = t.state.get("attached tables", []), call.node("name")
     if called(name) == ":" or (word(name) or "").startswith("package:"):
         raise LeftOutError("packages need no unloading")
     if [text for text, _ in attached].count(word(name)) != 1:
         raise UntranslatableError("detach() needs the name of a table that is attached once")
-    t.state["attached"] = [each for each in attached if each[0] != word(name)]
+    t.state["attached tables"] = [each for each in attached if each[0] != word(name)]
     return kinds.NOTHING
 
 
 @unbound
 def attached_column(t: Translator, name: str) -> Value | None:
-    for _, table in t.state.get("attached", ()):
+    for _, table in t.state.get("attached tables", ()):
         if name in table.kind.columns:
             return t.column(table, name)
     return None
