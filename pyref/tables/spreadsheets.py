@@ -71,6 +71,14 @@ def readmatrix(find: Find, name: str, *pairs: Any) -> dict[str, Any]:
     return {"numbers": _numbers(cells)}
 
 
+def filled_cells(path: Path, sheet: Any, delimiter: str | None = None, skipped: int = 0) -> Cells:
+    """The rows after those skipped, less empty lines of text and empty margins of a sheet."""
+    cells = _cells(path, sheet, delimiter)[skipped:]
+    if is_workbook(path):
+        return cells[np.ix_(*_extent(cells != ""))]
+    return cells[(cells != "").any(axis=1)]
+
+
 def _locate(find: Find, name: str) -> Path:
     endings = [""] if Path(name).suffix else ["", ".xls", ".xlsx", ".xlsm", ".csv", ".txt"]
     for found in filter(None, (find(name + ending) for ending in endings)):
