@@ -18,6 +18,7 @@ from pyref.matlab.runtime.values import (
     isempty,
     isvector,
     scalar,
+    vector,
     whole,
 )
 from pyref.random import MatlabRandom
@@ -63,6 +64,11 @@ def cell(*sizes: Any) -> Array:
 
 def rand(stream: MatlabRandom, *sizes: Any) -> Array:
     return stream.rand(*_sizes(sizes))
+
+
+def randi(stream: MatlabRandom, limits: Any, *sizes: Any) -> Array:
+    least, most = [1, *map(whole, vector(limits))][-2:]
+    return least + np.floor((most - least + 1) * rand(stream, *sizes))
 
 
 def randperm(stream: MatlabRandom, count: Any) -> Array:
@@ -211,3 +217,10 @@ def arrayfun(function: Callable[[Any], Any], value: Any) -> Array:
     """Also `cellfun`. Each result is one number."""
     results = [array(function(each)).item() for each in flat(value)]
     return array(np.array(results).reshape(array(value).shape, order="F"))
+
+
+def last_reached(limit: float, step: int = 1) -> int:
+    """The last whole number of a loop up to `limit`, or down to it."""
+    if math.isinf(limit):
+        return int(math.copysign(2**62, limit))
+    return step * math.floor(step * limit + 2 * _EPSILON * abs(limit))

@@ -110,6 +110,10 @@ def load(path: Path, *names: str) -> Struct:
     return Struct(**{name: _from_mat(found[name], stored[name], name) for name in names})
 
 
+def load_variable(path: Path, name: str) -> Any:
+    return getattr(load(path, name), name)
+
+
 def _from_mat(value: Any, stored: Any, name: str) -> Any:
     if type(value) is np.ndarray and not np.iscomplexobj(stored):
         if value.dtype.kind == "U" and value.size <= 1:
@@ -128,7 +132,11 @@ def _from_mat(value: Any, stored: Any, name: str) -> Any:
 
 def save(path: str, variables: dict[str, Any]) -> None:
     content = io.BytesIO()
-    savemat(content, {name: _to_mat(v) for name, v in variables.items()}, long_field_names=True)
+    savemat(
+        content,
+        {name: _to_mat(v) for name, v in variables.items() if v is not None},
+        long_field_names=True,
+    )
     write_atomically(Path(path), content.getvalue())
 
 

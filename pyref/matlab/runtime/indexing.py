@@ -1,5 +1,6 @@
 """MATLAB's indexing: from 1, by column, and growing on assignment."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -179,3 +180,32 @@ def with_field(target: Any, name: str, value: Any) -> Any:
         raise InputError(f"Cannot set the field {name} of a {type(target).__name__}.")
     setattr(target, name, value)
     return target
+
+
+def field_or_none(owner: Any, name: str) -> Any:
+    """A field that is about to be changed, and may be new."""
+    if isinstance(owner, pd.DataFrame):
+        return table2array(owner[[name]]) if name in owner else None
+    return vars(owner).get(name) if isinstance(owner, Struct) else None
+
+
+def content_or_none(cells: Any, *indices: Any) -> Any:
+    """A cell's content that is about to be changed, and may be new."""
+    if cells is None:
+        return None
+    limits = array(cells).shape if len(indices) == 2 else (array(cells).size,)
+    is_held = all(positions(i).max() < n for i, n in zip(indices, limits, strict=True))
+    # A copy, since repmat and cell put one array in many cells.
+    return deepcopy(content(cells, *indices)) if is_held else None
+
+
+def table_numbers(table: pd.DataFrame) -> Array:
+    """`table2array`, of columns that all hold numbers."""
+    return double(table2array(table))
+
+
+def rmmissing(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        return value[~(value.isna() | (value == "")).any(axis=1)]
+    is_known = ~np.isnan(values := array(value))
+    return values[:, is_known[0]] if len(values) == 1 else values[is_known.all(axis=1)]

@@ -17,6 +17,7 @@ from pyref.models.network.division import Division
 from pyref.models.network.division import positions as sets_of
 from pyref.models.network.initial import draws_needed, starting_weights
 from pyref.models.network.posing import pose
+from pyref.models.network.trainlm import Settings
 from pyref.random import MatlabRandom
 
 SETS = ("train", "val", "test")
@@ -101,6 +102,17 @@ def set_processing(net: FitNet, side: str, names: Any) -> None:
     if hasattr(net, "network_") and steps != tuple(getattr(net, parameter)):
         raise InputError("Changing the processing of a configured network is not supported.")
     net.set_params(**{parameter: steps})
+
+
+def set_training(net: FitNet, name: str) -> None:
+    """`net.trainFcn = name`, which also resets `trainParam`."""
+    defaults = FitNet().get_params()
+    net.set_params(train_fcn=name, **{each: defaults[each] for each in (*Settings._fields, "time")})
+
+
+def with_columns(outputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    """pyref's vectors as MATLAB's columns."""
+    return tuple(each[:, None] if np.ndim(each) == 1 else each for each in outputs)
 
 
 def set_division(net: FitNet, name: Any) -> None:

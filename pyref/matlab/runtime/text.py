@@ -21,7 +21,7 @@ def sprintf(template: str, *values: Any) -> str:
     items = deque(x for v in values for x in ([v] if isinstance(v, str) else flat(floats(v))))
     has_values, pieces = bool(items), []
     while True:
-        done, n_items = 0, len(items)
+        done = 0
         for found in _CONVERSION.finditer(template):
             pieces.append(template[done : found.start()])
             done = found.end()
@@ -32,7 +32,7 @@ def sprintf(template: str, *values: Any) -> str:
             elif has_values:
                 return "".join(pieces)
         pieces.append(template[done:])
-        if len(items) in (0, n_items) and not (items and _takes_values(template)):
+        if not (items and _takes_values(template)):
             return "".join(pieces)
 
 
@@ -90,21 +90,3 @@ def strcmp(first: Any, second: Any) -> Any:
     if is_cell(first) or is_cell(second):
         return np.vectorize(strcmp, [bool])(first, second)
     return isinstance(first, str) and isinstance(second, str) and first == second
-
-
-def lines(value: Any) -> str:
-    """A label, which may be a cell array of lines."""
-    return "\n".join(map(lines, flat(value))) if is_cell(value) else num2str(value)
-
-
-def series(value: Any) -> Any:
-    """What to plot: a vector as one line, or a line for each column of a matrix."""
-    return np.atleast_1d(floats(value).squeeze())
-
-
-def xy(x: Any, y: Any = None) -> tuple[Any, Any]:
-    """Points to plot. Alone, values are drawn against 1, 2, 3 and so on."""
-    if y is None:
-        return np.arange(1, len(series(x)) + 1), series(x)
-    x, y = series(x), series(y)
-    return x, y if len(x) == len(y) else y.T

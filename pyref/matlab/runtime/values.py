@@ -154,3 +154,10 @@ def matches(subject: Any, case: Any) -> bool:
     if isinstance(subject, str) or isinstance(case, str):
         return type(subject) is type(case) and subject == case
     return scalar(subject) == scalar(case)
+
+
+def vector(value: Any) -> Array:
+    """A row or a column, in one dimension."""
+    if not isvector(value):
+        raise InputError(f"Expected a vector, not an array of size {shape(value)}.")
+    return flat(floats(value))
