@@ -75,7 +75,8 @@ def _half_away_from_zero(numbers: Any) -> Any:
     return integer + np.trunc(2 * fraction)
 
 
-floor, ceil, fix, round = map(_rounding, (np.floor, np.ceil, np.trunc, _half_away_from_zero))
+floor, ceil, fix = _rounding(np.floor), _rounding(np.ceil), _rounding(np.trunc)
+round = _rounding(_half_away_from_zero)
 
 
 def _remainder(x: Any, y: Any, rounding: np.ufunc) -> Any:

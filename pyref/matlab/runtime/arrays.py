@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -118,6 +119,11 @@ def _joined(parts: list[Any], axis: int) -> Array:
     return np.concatenate(kept, axis).astype(np.result_type(*arrays), copy=False)
 
 
+def cell2mat(cells: Array) -> Any:
+    rows = [hcat(*row) for row in cells if len(row)] or [np.zeros((0, 0))]
+    return rows[0] if len(rows) == 1 else vcat(*rows)
+
+
 def transpose(value: Any) -> Array:
     return array(value).T
 
@@ -133,7 +139,8 @@ def reshape(value: Any, *sizes: Any) -> Array:
 
 
 def repmat(value: Any, *sizes: Any) -> Array:
-    return np.tile(array(value), _sizes(sizes))
+    tiled = np.tile(array(value), _sizes(sizes))
+    return np.frompyfunc(deepcopy, 1, 1)(tiled) if is_cell(tiled) else tiled
 
 
 def working_axis(values: Array, dim: Any) -> int:

@@ -19,6 +19,7 @@ from pyref.matlab.runtime.values import (
     flat,
     is_cell,
     isvector,
+    logical,
 )
 
 ALL = slice(None)
@@ -44,6 +45,8 @@ def take(source: Any, *indices: Any) -> Any:
     """`source(indices)`. It is a scalar if every index is a plain number."""
     if callable(source):
         return source(*indices)
+    if hasattr(type(source), "predict") and len(indices) == 1:
+        return predictions(source, array(indices[0]).T).T
     if isinstance(source, str):
         codes = array(take(double(source), *indices))
         if len(codes) > 1:
@@ -64,6 +67,11 @@ def take(source: Any, *indices: Any) -> Any:
         taken = values[np.ix_(*(_along(i, n) for i, n in zip(indices, values.shape, strict=True)))]
     is_single = not any(isinstance(i, np.ndarray | slice | bool | np.bool_) for i in indices)
     return taken[0, 0] if is_single and not is_cell(taken) else taken
+
+
+def predictions(model: Any, X: Any) -> Array:
+    """One row for each row of `X`."""
+    return model.predict(rows := array(double(X))).reshape(len(rows), -1)
 
 
 def _along(index: Any, count: int) -> Ints:
@@ -98,13 +106,16 @@ def table2array(table: pd.DataFrame) -> Array:
 def put(target: Any, index: Any, value: Any) -> Array:
     """`target(index) = value`, with a tuple for rows and columns. None is a new variable.
 
-    The array is changed in place, unless it has to grow or to change its type.
+    The array is changed in place, unless it has to grow.
     """
     new = array(value)
     old = blank((0, 0), new.dtype) if target is None else array(target)
     if is_cell(old) != is_cell(new) and (old.size or is_cell(old)):
         raise InputError("Cells and numbers cannot be mixed. Use braces to fill a cell.")
-    old = old.astype(np.result_type(old, new), copy=False)
+    if is_cell(new):
+        old = old.astype(object, copy=False)
+    elif old.dtype == bool:  # it stays logical
+        new = logical(new)
     return _put_block(old, index, new) if isinstance(index, tuple) else _put_linear(old, index, new)
 
 
@@ -195,7 +206,7 @@ def content_or_none(cells: Any, *indices: Any) -> Any:
         return None
     limits = array(cells).shape if len(indices) == 2 else (array(cells).size,)
     is_held = all(positions(i).max() < n for i, n in zip(indices, limits, strict=True))
-    # A copy, since repmat and cell put one array in many cells.
+    # A copy, since one assignment may have put the same array in many cells.
     return deepcopy(content(cells, *indices)) if is_held else None
 
 

@@ -25,11 +25,6 @@ RECORD_SERIES = ("perf", "vperf", "tperf", "mu", "gradient", "val_fail")
 RECORD_NUMBERS = ("best_epoch", "num_epochs", "best_perf", "best_vperf", "best_tperf")
 
 
-def predictions(model: Any, X: Any) -> Array:
-    """One row for each row of `X`."""
-    return model.predict(floats(X)).reshape(len(floats(X)), -1)
-
-
 def configure(net: FitNet, X: Array, T: Array, *, rng: MatlabRandom) -> FitNet:
     """Fit the scaling and draw the weights, as `newff` does at once. Rows are samples."""
     undivided = copy(net).set_params(divide_fcn="dividetrain", divide_indices=None)
@@ -47,6 +42,12 @@ def limits(samples: Any) -> Array:
 def unit_limits(sizes: Any) -> Array:
     """Targets that only give the size of the output layer."""
     return np.tile([[-1.0], [1.0]], whole(flat(sizes)[-1]))
+
+
+def network(value: Any) -> FitNet:
+    if not isinstance(value, FitNet):
+        raise InputError(f"Expected a network, not a {type(value).__name__}.")
+    return value
 
 
 def _network(net: FitNet) -> Network:
@@ -118,7 +119,7 @@ def with_columns(outputs: tuple[Any, ...]) -> tuple[Any, ...]:
 def set_division(net: FitNet, name: Any) -> None:
     """`net.divideFcn = name`, which also resets `divideParam`."""
     function = name if isinstance(name, str) and name else "dividetrain"
-    indices = ([], [], []) if function == "divideind" else None
+    indices = ((), (), ()) if function == "divideind" else None
     ratios = FitNet().divide_ratios
     net.set_params(divide_fcn=function, divide_ratios=ratios, divide_indices=indices)
 
@@ -143,6 +144,12 @@ def divide(function: str, stream: MatlabRandom, count: Any, *ratios: Any) -> tup
     division = Division.of(function, shares, None, whole(count))
     (roles,) = division.roles(stream.rand(1, division.draws_needed))
     return tuple(rows[None] + 1.0 for rows in sets_of(roles))
+
+
+def divideind(count: Any, *sets: Any) -> tuple[Array, ...]:
+    if any(positions(each).max(initial=-1) >= whole(count) for each in sets):
+        raise InputError(f"divideind was given an index past the {count} samples.")
+    return tuple(map(floats, sets))
 
 
 def masked(targets: Any, samples: Array) -> Array:

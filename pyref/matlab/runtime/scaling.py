@@ -59,3 +59,25 @@ def apply_scaling(value: Any, settings: Struct) -> Array:
 
 def reverse_scaling(value: Any, settings: Struct) -> Array:
     return (_samples(value, settings) - _shift(settings)) / settings.gain + settings.xoffset
+
+
+def premnmx(*values: Any) -> tuple[Array, ...]:
+    """For each argument: its rows scaled to between −1 and 1, their least and their greatest."""
+    limits = [np.hsplit(minmax(value), 2) for value in values]
+    return tuple(
+        x for v, ends in zip(values, limits, strict=True) for x in (tramnmx(v, *ends), *ends)
+    )
+
+
+def _width(least: Any, greatest: Any) -> Array:
+    if not (width := floats(greatest) - floats(least)).all():
+        raise InputError("premnmx and its kin are not supported for a constant row.")
+    return width
+
+
+def tramnmx(value: Any, least: Any, greatest: Any) -> Array:
+    return 2 * (floats(value) - least) / _width(least, greatest) - 1
+
+
+def postmnmx(value: Any, least: Any, greatest: Any) -> Array:
+    return (floats(value) + 1) / 2 * _width(least, greatest) + least

@@ -16,6 +16,7 @@ from pyref.matlab.runtime.values import (
     isvector,
     shape,
     tidy,
+    vector,
     whole,
 )
 
@@ -69,6 +70,8 @@ def rms(value: Any, dim: Any = None) -> Any:
 
 
 def median(value: Any, dim: Any = None, *, omitnan: bool = False) -> Any:
+    if array(value).dtype == bool:
+        raise InputError("The median of logicals is not supported. Make them numbers first.")
     values, axis = _lines(value, dim)
     if not values.size:
         return tidy(_mean(values, axis))
@@ -210,3 +213,27 @@ def sse(targets: Any, outputs: Any = None) -> Any:
 
 def mae(targets: Any, outputs: Any = None) -> Any:
     return mean(abs(_errors(targets, outputs)), omitnan=True)
+
+
+def immse(first: Any, second: Any) -> Any:
+    return mean(_errors(first, second) ** 2)
+
+
+def dot(first: Any, second: Any) -> Any:
+    return vector(first) @ vector(second)
+
+
+def normalize(value: Any) -> Array:
+    return (floats(value) - mean(value, omitnan=True)) / std(value, omitnan=True)
+
+
+def regression_with_line(targets: Any, outputs: Any) -> tuple[Any, Any, Any]:
+    """The correlation, slope and intercept of one row of outputs against its targets."""
+    if shape(targets)[0] != 1 or np.isnan(_errors(targets, outputs)).any():
+        raise InputError("regression is supported for one row of targets, with no NaN.")
+    slope, intercept = polyfit(targets, outputs, 1)[0]
+    return corrcoef(targets, outputs)[0, 1], slope, intercept
+
+
+def regression(targets: Any, outputs: Any) -> Any:
+    return regression_with_line(targets, outputs)[0]

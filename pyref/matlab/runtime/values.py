@@ -6,7 +6,7 @@ also be a plain scalar. Text is a `str`, a table is a data frame, and a struct i
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
 from types import SimpleNamespace
 from typing import Any
@@ -20,8 +20,17 @@ from pyref.core.errors import InputError
 Array = NDArray[Any]
 
 
-class Struct(SimpleNamespace):
-    """A MATLAB struct, whose fields are attributes."""
+class Struct(SimpleNamespace, Mapping[str, Any]):
+    """A MATLAB struct. Its fields are attributes, and can be read by name as well."""
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
 
 
 def array(value: Any) -> Array:

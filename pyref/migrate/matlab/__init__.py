@@ -13,7 +13,7 @@ from pyref.migrate.matlab.surroundings import Surroundings, relative
 from pyref.migrate.matlab.translator import Translator
 from pyref.migrate.options import Options
 from pyref.migrate.translation import Advice, Translation, UntranslatableError, Variable
-from pyref.migrate.writing import blank_line, source_of, statements
+from pyref.migrate.writing import blank_line, expression, source_of, statements
 from pyref.syntax.matlab import nodes as m
 
 __all__ = ["translate"]
@@ -61,9 +61,8 @@ def _whole(t: Translator) -> list[ast.stmt]:
     defined = [line for each in t.definitions.values() for line in each.code]
     shown = statements("plt.show()") if t.canvas.is_used and (is_run or not script.main) else []
     if script.main:
-        guard = statements("if __name__ == '__main__': pass")[0]
-        assert isinstance(guard, ast.If)
-        return [*body, *defined, *([ast.If(guard.test, run + shown, [])] if run else [])]
+        guard = ast.If(expression("__name__ == '__main__'"), run + shown, [])
+        return [*body, *defined, *([guard] if run else [])]
     return [*defined, *body, *([blank_line(), *shown] if shown else [])]
 
 
@@ -96,9 +95,11 @@ def _seed_advice(memory: Memory, options: Options) -> list[Advice]:
 
 
 def _variables(t: Translator) -> list[Variable]:
+    """MATLAB leaves the first output of a function that it runs in `ans`."""
     found = []
     for name, kind in t.scope.variables.items():
         with suppress(UntranslatableError):
             if kind != ABSENT and kind.type != "graphic":
-                found.append(Variable(name, t.name(name).id))
+                is_result = t.script.main and (name,) == t.script.main.outputs[:1]
+                found.append(Variable("ans" if is_result else name, t.name(name).id))
     return found

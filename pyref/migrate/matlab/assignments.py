@@ -9,7 +9,7 @@ from pyref.migrate.matlab.calls import COMMANDS, FUNCTIONS, Call, LeftOutError
 from pyref.migrate.matlab.indexing import assign, is_deletion, root_of
 from pyref.migrate.matlab.kinds import ABSENT, Kind, Value, made
 from pyref.migrate.matlab.library.plots import GRAPHICS
-from pyref.migrate.matlab.library.properties import set_property
+from pyref.migrate.matlab.library.properties import network_in, set_property
 from pyref.migrate.translation import UntranslatableError
 from pyref.migrate.writing import statements
 from pyref.syntax.matlab import nodes as m
@@ -38,8 +38,8 @@ def assignment(t: Translator, node: m.Assignment) -> list[ast.stmt]:
         lines = assign(t, targets[0], _owned(t, t.value(node.value, as_string=True), node))
     elif t.variable(roots[0]).type == "graphic" and not t.may_draw(node.value):
         raise LeftOutError("it only styles a plot")
-    elif t.variable(roots[0]).type == "net":
-        return set_property(t, targets[0], node.value)
+    elif owner := network_in(t, targets[0]):
+        return set_property(t, owner, targets[0], node.value)
     else:
         if t.may_draw(targets[0]) and t.may_draw(node.value):
             raise UntranslatableError("both sides may draw random numbers, in an unknown order")

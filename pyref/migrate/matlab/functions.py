@@ -100,7 +100,9 @@ def define(t: Translator, source: Source, node: m.Function, given: list[Kind]) -
         )
         body = [*t.starts(node.outputs), *body]
         signature = _signature(parameters, n_optional)
-        definition.code = [ast.FunctionDef(name, signature, t.filled(body), [])]
+        (code,) = definition.code = statements("def name(): pass")
+        assert isinstance(code, ast.FunctionDef)
+        code.name, code.args, code.body = name, signature, t.filled(body)
         definition.outputs = tuple(
             UNKNOWN if (kind := scope.returned[each]) == ABSENT else kind for each in node.outputs
         )

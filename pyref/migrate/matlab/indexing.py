@@ -201,12 +201,10 @@ def assign(t: Translator, target: m.Node, value: Value, *, deletes: bool = False
         )
     if target.has_braces or "cell" in (a.type, b.type):
         kind = CELL
-    elif (a == ABSENT and b.is_numeric) or (a.type == b.type and b.is_numeric):
+    elif b.is_numeric and a.type in ("absent", b.type):
         kind = Kind(b.type, "matrix")
-    elif (b.type == "number" and a.is_numeric) or (
-        a.type == "number" and a.is_certain and b.is_numeric
-    ):
-        kind = Kind("number", "matrix")
+    elif a.is_numeric and a.is_certain and b.is_numeric:
+        kind = Kind(a.type, "matrix")
     else:
         kind = UNKNOWN
     function = "ml.put_cell" if target.has_braces else "ml.put"

@@ -14,7 +14,7 @@ Shape = Literal["scalar", "row", "column", "matrix"] | None
 class Kind:
     type: str | None = None
     """number, logical, text, string, cell, struct, table, net, record, svm, function, file,
-    graphic or absent."""
+    graphic, mixture or absent."""
     shape: Shape = None
     is_int: bool = False
     least: float | None = None
@@ -51,8 +51,9 @@ def join(old: Kind, new: Kind) -> Kind:
         return replace(new if old == ABSENT else old, is_certain=False)
     is_certain = old.is_certain and new.is_certain
     if old.type != new.type:
-        restricted = {old.type, new.type} & {"string", "graphic"}
-        return Kind(min(map(str, restricted), default=None), is_certain=is_certain)
+        # These have no form of their own when the translation runs, so cannot be told apart then.
+        is_mixed = {old.type, new.type} & {"string", "graphic", "mixture"}
+        return Kind("mixture" if is_mixed else None, is_certain=is_certain)
     least = None
     if old.least is not None and new.least is not None and new.least >= min(old.least, 0):
         least = old.least if new.least >= old.least else min(new.least, 1)

@@ -52,6 +52,22 @@ def operation(sign: str, operands: list[Value]) -> Value:
     return _arithmetic(sign, as_number(left), as_number(right))
 
 
+def plus(operands: list[Value]) -> Value:
+    """A string in double quotes turns + into joining."""
+    if not any(each.kind.type == "string" for each in operands):
+        return operation("+", operands)
+    if not all(each.kind.type in ("string", "text") or each.kind.is_int for each in operands):
+        raise UntranslatableError("a string can be joined only to text or to a whole number")
+    a, b = (called("str", TEXT, each) if each.kind.is_int else each for each in operands)
+    return made("a + b", replace(_text_of([a, b]), type="string"), a=a, b=b)
+
+
+def _text_of(parts: list[Value]) -> Kind:
+    known = [each.kind.constant for each in parts]
+    joined = "".join(map(str, known))
+    return TEXT if None in known or len(joined) > 1000 else replace(TEXT, constant=joined)
+
+
 def transposed(value: Value) -> Value:
     kind = value.kind
     if kind.is_scalar:
@@ -160,8 +176,7 @@ def _joined(function: str, parts: list[Value]) -> Value:
         raise UntranslatableError("text with several rows is not supported")
     if types != {"text"} or len(parts) > 20:
         return called(function, TEXT, *parts)
-    known = [each.kind.constant for each in parts]
-    kind = TEXT if None in known else replace(TEXT, constant="".join(map(str, known))[:1000])
+    kind = _text_of(parts)
     return reduce(lambda a, b: made("a + b", kind, a=a, b=b), parts)
 
 

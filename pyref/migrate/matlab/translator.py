@@ -31,7 +31,8 @@ class Translator:
         self.written: dict[str, dict[str, Kind]] = {}
         """The files that the script has written so far, with any variables in them."""
         self.line = self._depth = 0
-        self.is_workspace_cleared = False
+        self.is_workspace_cleared, self.folder = False, ""
+        self.unreadable: set[str] = set()
         self.globals: set[tuple[str, str]] = set()
         self._ends: list[Value] = []
         self._started: set[tuple[str, str]] = set()
@@ -59,7 +60,8 @@ class Translator:
                 texts = node.text.split("\n")[_trails(previous, node) :]
                 lines += comment("\n".join(texts)) if texts else []
             else:
-                lines += comment(after.text.split("\n")[0]) if _trails(node, after) else []
+                if isinstance(after, m.Comment) and _trails(node, after):
+                    lines += comment(after.text.split("\n")[0])
                 code = self._statement(node)
                 if is_top:
                     lines += self.starts(
@@ -167,6 +169,8 @@ class Translator:
         value = self.first(self._value(node))
         if value.kind.type == "string" and as_text:
             return value._replace(kind=replace(value.kind, type="text"))
+        if value.kind.type == "mixture":
+            raise UntranslatableError("this may be a string or a plot's handle, or something else")
         if value.kind.type == "graphic" or (value.kind.type == "string" and not as_string):
             raise UntranslatableError(f"this use of a {value.kind.type} is not supported")
         return value
@@ -193,6 +197,8 @@ class Translator:
                 return self._ends[-1]
             case m.Name(name) if name in self.scope:
                 return Value(self.name(name), self.scope[name], is_fresh=False)
+            case m.Operation("+", (_, _) as operands):
+                return operators.plus([self.value(each, as_string=True) for each in operands])
             case m.Operation(sign, operands):
                 return operators.operation(sign, [self.value(each) for each in operands])
             case m.Matrix(rows, is_cell):
@@ -210,7 +216,7 @@ class Translator:
             case m.Handle(name):
                 return functions.handle(self, name)
         what = node.kind if isinstance(node, m.Other) else "colon, end or ~ in this place"
-        raise UntranslatableError(f"a {what} is not supported")
+        raise UntranslatableError(f"this is not supported: {what}")
 
     @contextmanager
     def ending_at(self, extent: Value) -> Iterator[None]:

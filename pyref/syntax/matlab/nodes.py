@@ -84,7 +84,7 @@ Block = tuple[Statement, ...]
 @dataclass(frozen=True, slots=True)
 class Comment(Statement):
     text: str
-    """Without the % that starts each line."""
+    """Without the % signs that start each line."""
 
 
 @dataclass(frozen=True, slots=True)

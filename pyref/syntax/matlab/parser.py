@@ -84,7 +84,7 @@ def _statement(node: Any, is_shown: bool) -> m.Statement:
     part = node.child_by_field_name
     match node.type:
         case "comment":
-            return m.Comment(re.sub(r"(?m)^[ \t]*%", "", _text(node)), **at)
+            return m.Comment(re.sub(r"(?m)^[ \t]*%+", "", _text(node)), **at)
         case "assignment":
             left = part("left")
             targets = _parts(left) if left.type == "multioutput_variable" else [left]
@@ -141,7 +141,7 @@ def _expression(node: Any) -> m.Node:
             return m.Text(inner.replace(quote * 2, quote), quote == '"')
         case "identifier" | "end_keyword" | "spread_operator" | "ignored_argument":
             return m.Name(_text(node))
-        case "parenthesis":
+        case "parenthesis" | "_expression":
             return _expression(_parts(node)[0])
         case "matrix" | "cell":
             rows = (tuple(map(_expression, _parts(row))) for row in _parts(node))
@@ -165,7 +165,7 @@ def _expression(node: Any) -> m.Node:
 def _tokens(node: Any) -> Iterator[m.Node | str]:
     children = [each for each in node.children if each.type not in _IGNORED]
     for child in children:
-        if child.type in _FLATTENED:
+        if child.type in _FLATTENED or child.type == "_expression":
             yield from _tokens(child)
         elif child.is_named:
             yield _expression(child)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from pyref.migrate.matlab.translator import Translator
 
 _TABLES = (".xls", ".xlsx", ".xlsm", ".csv", ".txt")
+_FORMATS = [m.Text(each) for each in ("-mat", "-v6", "-v7", "-v7.3")]
 _MODELS = ("net", "svm")
 _NOT_DATA = ("record", "table", "function", "file", "string")
 
@@ -44,10 +45,12 @@ def _file_name(call: Call, position: int = 0) -> str:
 
 def _input(call: Call, endings: tuple[str, ...] = _TABLES) -> tuple[ast.expr, Path]:
     t, name = call.translator, _file_name(call)
+    if PureWindowsPath(name).stem.lower() in t.unreadable and endings == _TABLES:
+        raise call.refusal("for a workbook that the script has written")
     for each in (name, *(name + ending for ending in endings)):
         if (written := t.around.output_name(each)) in t.written:
             return expression("Path(name)", name=written), Path(written)
-    if not (path := t.around.find(name, endings)):
+    if not (path := t.around.find(f"{t.folder}/{name}" if t.folder else name, endings)):
         raise UntranslatableError(f"there is no file {name}. Name its folder with --data-dir")
     return t.around.path_code(path), path
 
@@ -177,9 +180,7 @@ def _model_file(file: str, name: str) -> str:
 @command("save")
 def _save(call: Call) -> list[ast.stmt]:
     t = call.translator
-    call.nodes = tuple(
-        n for n in call.nodes if n not in map(m.Text, ("-mat", "-v6", "-v7", "-v7.3"))
-    )
+    call.nodes = tuple(n for n in call.nodes if n not in _FORMATS)
     file = _file_name(call) if call.nodes else "matlab"
     names = [call.word(position) or "" for position in range(1, len(call.nodes))]
     if strange := [name for name in names if t.variable(name) == ABSENT]:
@@ -205,15 +206,19 @@ def _save(call: Call) -> list[ast.stmt]:
     return lines
 
 
-@command("csvwrite writematrix writetable")
+@command("csvwrite xlswrite writematrix writetable")
 def _write(call: Call) -> list[ast.stmt]:
     call.expect(2)
-    is_old = call.name == "csvwrite"
+    is_old = call.name in ("csvwrite", "xlswrite")
     name, value = _file_name(call, int(not is_old)), call.value(int(is_old))
-    if not is_old and not name.lower().endswith((".csv", ".txt", ".dat")):
-        raise call.refusal("for anything but comma-separated text")
+    if value.kind.type in ("cell", "text"):
+        raise call.refusal(f"for a {value.kind.type}")
+    if call.name == "xlswrite" or name.lower().endswith((".xls", ".xlsx")):
+        call.translator.unreadable.add(PureWindowsPath(name).stem.lower())
+        name = f"{PureWindowsPath(name).stem}.csv"
+        call.translator.advise(f"The translation writes {name} in place of a workbook.")
     function = "ml.writetable" if call.name == "writetable" else "ml.writematrix"
-    digits = {"digits": 5} if is_old else {}
+    digits = {"digits": 5} if call.name == "csvwrite" else {}
     return [ast.Expr(called(function, UNKNOWN, _output(call, name), value, **digits).code)]
 
 

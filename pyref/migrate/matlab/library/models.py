@@ -139,6 +139,14 @@ def _scaling(call: Call) -> Value:
     return called(f"ml.{word}_scaling", MATRIX, *call.values(1))
 
 
+@function("premnmx")
+def _premnmx(call: Call) -> Value:
+    call.expect(1, 2)
+    return called("ml.premnmx", UNKNOWN, *call.values())._replace(
+        parts=(MATRIX,) * 3 * len(call.nodes)
+    )
+
+
 @function("dividerand divideblock")
 def _divide(call: Call) -> Value:
     if len(call.nodes) not in (1, 4):
@@ -146,6 +154,12 @@ def _divide(call: Call) -> Value:
     return called("ml.divide", UNKNOWN, call.name, _STREAM, *call.values())._replace(
         parts=(ROW,) * 3
     )
+
+
+@function("divideind")
+def _divideind(call: Call) -> Value:
+    call.expect(4)
+    return called("ml.divideind", UNKNOWN, *call.values())._replace(parts=(MATRIX,) * 3)
 
 
 def _vector(value: Value) -> Value:

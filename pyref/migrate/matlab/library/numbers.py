@@ -106,6 +106,10 @@ _ENTRIES = {
     "iqr": Entry(1, 1, _reduced),
     "quantile prctile": Entry(2, 2, NUMBERS),
     "corr": Entry(1, 2, NUMBERS),
+    "dot immse": Entry(2, 2, SCALAR),
+    "cell2mat": Entry(1, 1, UNKNOWN),
+    "regression": Entry(2, 2, NUMBERS, "", ("regression_with_line", (NUMBERS,) * 3)),
+    "tramnmx postmnmx": Entry(3, 3, MATRIX),
     "zscore": Entry(1, 3, MATRIX, "", ("zscore_with_moments", (MATRIX, NUMBERS, NUMBERS))),
 }
 _BY_NAME = {name: entry for names, entry in _ENTRIES.items() for name in names.split()}
@@ -121,6 +125,7 @@ def _of_the_runtime(call: Call) -> Value:
         if position and call.name not in _MEASURES and (word := call.word(position)) is not None:
             if word not in entry.words.split():
                 raise call.refusal(f"with the option {word!r}")
+            kinds.append(UNKNOWN)
             if word not in ("ascend", "first"):
                 named |= {"dim": "all"} if word == "all" else {word: True}
         elif position and node == EMPTY and call.name in _TAKE_EMPTY:
@@ -171,6 +176,10 @@ _FORMULAS = {
     "nanmean": ("ml.mean(a, omitnan=True)", _reduced),
     "nansum": ("ml.sum(a, omitnan=True)", _reduced),
     "nanstd": ("ml.std(a, omitnan=True)", _reduced),
+    "range": ("ml.max(a) - ml.min(a)", _reduced),
+    "ndims": ("len(ml.shape(a))", lambda given: COUNT),
+    "normalize": ("ml.normalize(a)", lambda given: MATRIX),
+    "trace": ("np.trace(ml.floats(a))", lambda given: SCALAR),
     "det": ("np.linalg.det(ml.floats(a))", lambda given: SCALAR),
 }
 
@@ -178,6 +187,8 @@ _FORMULAS = {
 @function(" ".join(_FORMULAS))
 def _formula(call: Call) -> Value:
     call.expect(1)
+    if call.name == "range" and call.translator.may_draw(call.nodes):
+        raise call.refusal("with an argument that may draw random numbers")
     value, (template, rule) = as_number(call.translator.value(call.nodes[0])), _FORMULAS[call.name]
     return made(template, rule([value.kind]), a=value)
 
@@ -318,6 +329,34 @@ def _strcmp(call: Call) -> Value:
     if a.kind.type == b.kind.type == "text":
         return made("a == b", TRUTH, a=a, b=b)
     return called("ml.strcmp", Kind("logical"), a, b)
+
+
+@function("lower upper")
+def _cased(call: Call) -> Value:
+    call.expect(1)
+    return made(f"str.{call.name}(a)", TEXT, a=call.translator.value(call.nodes[0]))
+
+
+_CLASS_TESTS = {
+    "iscell": "ml.is_cell(a)",
+    "ischar": "isinstance(a, str)",
+    "isstruct": "isinstance(a, ml.Struct)",
+}
+
+
+@function(" ".join(_CLASS_TESTS))
+def _class_test(call: Call) -> Value:
+    call.expect(1)
+    return made(_CLASS_TESTS[call.name], TRUTH, a=call.translator.value(call.nodes[0]))
+
+
+@function("isfield")
+def _isfield(call: Call) -> Value:
+    call.expect(2)
+    owner, name = call.values()
+    if owner.kind.type != "struct" or name.kind.type != "text":
+        raise call.refusal()
+    return made("name in owner", TRUTH, name=name, owner=owner)
 
 
 @function("strcat")

@@ -20,6 +20,7 @@ _OTHERS = (
     "surf mesh contour contourf plot3 scatter3 imagesc heatmap boxplot errorbar stairs stem pie "
     "zlabel sgtitle suptitle xticks yticks xticklabels yticklabels xtickangle xline yline refline "
     "lsline saveas print savefig exportgraphics tiledlayout nexttile yyaxis barh qqplot "
+    "jet parula gray hot animatedline addpoints gscatter plotmatrix normplot rcoplot "
     "plotperform plottrainstate ploterrhist plotregression plotfit"
 )
 

@@ -20,16 +20,24 @@ if TYPE_CHECKING:
 Path = list[str | float | m.Node]
 
 _IDLE = {"showWindow", "showCommandLine", "show", "lr", "mc", "mem_reduc"}
+_OF_NETWORKS = [
+    m.Text(n) for n in ("trainParam", "divideParam", "divideFcn", "trainFcn", "performFcn")
+]
 _FIXED = {"performFcn": "mse", "divideMode": "sample", "initFcn": "initlay"}
 
 
-def _path(node: m.Node) -> Path:
+def _path(node: m.Node, owner: m.Node | None = None) -> Path:
     """`net.layers{1}.size` is `["layers", 1, "size"]`."""
+    if node is owner:
+        return []
     match node:
         case m.Field(base, m.Text(name)):
-            return [*_path(base), name]
+            return [*_path(base, owner), name]
         case m.Index(base, arguments, True):
-            return [*_path(base), *(a.value if isinstance(a, m.Number) else a for a in arguments)]
+            return [
+                *_path(base, owner),
+                *(a.value if isinstance(a, m.Number) else a for a in arguments),
+            ]
     return [] if isinstance(node, m.Name) else [node]
 
 
@@ -54,10 +62,10 @@ def special_value(t: Translator, node: m.Node) -> Value | None:
     if isinstance(node, m.Operation) and node.operator == ".*":
         targets, mask = node.operands
         match _path(mask):
-            case ["trainMask" | "valMask" | "testMask" as name, 1] if (
+            case ["trainMask" | "valMask" | "testMask" as held, 1] if (
                 t.scope[root_of(mask)].type == "record"
             ):
-                rows = ast.Attribute(t.name(root_of(mask)), name.replace("Mask", "_ind"))
+                rows = ast.Attribute(t.name(root_of(mask)), held.replace("Mask", "_ind"))
                 return called("ml.masked", MATRIX, t.value(targets), rows)
     if not isinstance(node, m.Index | m.Field):
         return None
@@ -80,8 +88,25 @@ def special_value(t: Translator, node: m.Node) -> Value | None:
     raise _refusal(path, "network" if kind.type == "net" else "training record")
 
 
-def set_property(t: Translator, target: m.Node, node: m.Node) -> list[ast.stmt]:
-    path, value, net = _path(target), t.value(node, as_text=True), t.name(root_of(target))
+def network_in(t: Translator, target: m.Node) -> m.Node | None:
+    """The part of a target that is a network. One in a cell is known by its property."""
+    if t.variable(root_of(target)).type == "net":
+        return m.Name(root_of(target))
+    while isinstance(target, m.Index | m.Field):
+        is_property = isinstance(target, m.Field) and target.name in _OF_NETWORKS
+        target = target.base
+        if (
+            is_property
+            and root_of(target) in t.scope
+            and t.value(target).kind.type in (None, "net")
+        ):
+            return target
+    return None
+
+
+def set_property(t: Translator, owner: m.Node, target: m.Node, node: m.Node) -> list[ast.stmt]:
+    path, value, held = _path(target, owner), t.value(node, as_text=True), t.value(owner)
+    net = (held if held.kind.type == "net" else called("ml.network", UNKNOWN, held)).code
     t.will_change(root_of(target))
 
     def setting(function: str, *given: Value | str | float, **named: bool) -> list[ast.stmt]:

@@ -7,11 +7,15 @@ from pyref.migrate.matlab.kinds import ABSENT, SCALAR, UNKNOWN, Value, as_scalar
 from pyref.migrate.writing import statements
 
 
-@command(
-    "clc close format warning echo more pause beep addpath rmpath cd parpool nntraintool diary"
-)
+@command("clc close format warning echo more pause beep addpath rmpath parpool nntraintool diary")
 def _idle(call: Call) -> list[ast.stmt]:
     raise LeftOutError("it only affects the MATLAB session")
+
+
+@command("cd")
+def _cd(call: Call) -> list[ast.stmt]:
+    call.translator.folder = call.word(0) or ""
+    raise LeftOutError("files are found by name")
 
 
 @command("rng")
