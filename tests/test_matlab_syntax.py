@@ -56,10 +56,7 @@ def test_faults_are_named(text, message):
 
 
 def test_any_run_of_tokens_parses_or_is_refused():
-    tokens = [*"ab12()[]{}'\"=,;:.+-^~@%
-", "2.", "...", "if", "for", "end", "function", "else"]
-        ["a", "b", "1", "2.", "(", ")", "[", "]", "{", "}", "'", '"', "=", ",", ";", ":", ".", "+", "-", "^", "~", "@", "%", "...", "\n", "if", "for", "end", "function", "else"]
-    )
+    tokens = [*"ab12()[]{}'\"=,;:.+-^~@%\n", "2.", "...", "if", "for", "end", "function", "else"]
     draw, outcomes = random.Random(1), set()
     for _ in range(1500):
         try:

@@ -150,6 +150,11 @@ def prctile(value: Any, percentages: Any) -> Any:
     return quantile(value, floats(percentages) / 100)
 
 
+def spread(value: Any) -> Any:
+    """MATLAB's `range`."""
+    return max(value) - min(value)
+
+
 def iqr(value: Any) -> Any:
     return quantile(value, 0.75) - quantile(value, 0.25)
 

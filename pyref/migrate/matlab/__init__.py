@@ -36,6 +36,8 @@ def translate(text: str, options: Options) -> Translation:
         used |= {n.id for line in head for n in ast.walk(line) if isinstance(n, ast.Name)}
         imports = [line for name, line in IMPORTS.items() if name in used]
         source = source_of(f"Translated from {options.script.name} by pyref.", imports, head + body)
+    except UntranslatableError as error:  # in the first line of a function
+        raise InputError(f"The script cannot be translated: {error}.") from error
     except RecursionError:
         raise InputError("The script's calls and blocks are nested too deeply.") from None
     return Translation(

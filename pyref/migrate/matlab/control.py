@@ -31,6 +31,7 @@ from pyref.syntax.matlab import nodes as m
 if TYPE_CHECKING:
     from pyref.migrate.matlab.translator import Translator
 
+MOST_NESTED_LOOPS = 20
 _UNREACHED = Value(ast.Constant(...))
 
 
@@ -72,6 +73,8 @@ def _matches(subject: Value, case: Value) -> Value:
 def _looping(t: Translator, node: m.Statement) -> Iterator[None]:
     """At the top of a loop and after it, a variable may hold whatever the loop assigns to it."""
     scope = t.scope
+    if len(scope.loops) >= MOST_NESTED_LOOPS:
+        raise UntranslatableError(f"Python allows no more than {MOST_NESTED_LOOPS} nested loops")
     for name, kind in t.memory.kinds(id(node)).items():
         scope[name] = join(scope[name], kind)
     scope.loops.append({})

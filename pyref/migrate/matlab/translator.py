@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from pyref.core.errors import InputError
 from pyref.migrate.matlab import control, functions, indexing, operators
@@ -194,6 +194,9 @@ class Translator:
                     constant(text).code, Kind("string" if is_string else "text", constant=text)
                 )
             case m.Name("end") if self._ends:
+                # Each end repeats what it indexes, so a chain of them would double at every link.
+                if any(islice(ast.walk(self._ends[-1].code), 300, None)):
+                    raise UntranslatableError("this chain of indices is too long")
                 return self._ends[-1]
             case m.Name(name) if name in self.scope:
                 return Value(self.name(name), self.scope[name], is_fresh=False)

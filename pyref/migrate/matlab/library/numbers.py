@@ -176,7 +176,7 @@ _FORMULAS = {
     "nanmean": ("ml.mean(a, omitnan=True)", _reduced),
     "nansum": ("ml.sum(a, omitnan=True)", _reduced),
     "nanstd": ("ml.std(a, omitnan=True)", _reduced),
-    "range": ("ml.max(a) - ml.min(a)", _reduced),
+    "range": ("ml.spread(a)", _reduced),
     "ndims": ("len(ml.shape(a))", lambda given: COUNT),
     "normalize": ("ml.normalize(a)", lambda given: MATRIX),
     "trace": ("np.trace(ml.floats(a))", lambda given: SCALAR),
@@ -187,8 +187,6 @@ _FORMULAS = {
 @function(" ".join(_FORMULAS))
 def _formula(call: Call) -> Value:
     call.expect(1)
-    if call.name == "range" and call.translator.may_draw(call.nodes):
-        raise call.refusal("with an argument that may draw random numbers")
     value, (template, rule) = as_number(call.translator.value(call.nodes[0])), _FORMULAS[call.name]
     return made(template, rule([value.kind]), a=value)
 
