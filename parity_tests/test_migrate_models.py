@@ -13,7 +13,9 @@ from pyref.protocol.scripts import Script
 SCRIPTS = Path(__file__).parent / "scripts" / "modelling"
 
 
-@pytest.mark.parametrize(("name", "least"), [("direct", 45), ("tuned", 35)])
+@pytest.mark.parametrize(
+    ("name", "least"), [("tuned", 50), pytest.param("direct", 60, marks=pytest.mark.full)]
+)
 def test_every_variable_is_rs(name, least, tmp_path, r_engine):
     script = tmp_path / f"{name}.R"
     script.write_text("".join((SCRIPTS / part).read_text() for part in ("start.R", script.name)))

@@ -1,6 +1,6 @@
 """Fitting and predicting with R's defaults for missing values and for text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -168,7 +168,7 @@ def predict(model: Any, newdata: Any = None, **settings: Any) -> Any:
         return _as_column(model, predicted)
     _only(settings)
     if isinstance(model, caret.Preprocessor):
-        return model.predict(newdata)
+        return _prepared(model, newdata)
     if isinstance(model, DummyVars):
         return r.as_matrix(model.predict(newdata))
     if isinstance(model, caret.CaretList):
@@ -178,6 +178,24 @@ def predict(model: Any, newdata: Any = None, **settings: Any) -> Any:
     if isinstance(model, Mapping):
         return {name: predict(each, newdata) for name, each in model.items()}
     raise InputError(f"pyref cannot predict from a {type(model).__name__}.")
+
+
+def _turned_factors(columns: Iterable[Column], table: Any) -> list[str]:
+    """The columns that were numbers in training, and are factors now."""
+    factors = table.select_dtypes("category") if isinstance(table, pd.DataFrame) else ()
+    return [each.name for each in columns if each.kind == "number" and each.name in factors]
+
+
+def _prepared(steps: caret.Preprocessor, table: Any) -> Any:
+    """R never looks at a column that got no power, so it may have become a factor."""
+    names = _turned_factors(steps.encoder.columns, table)
+    if not names or not {"BoxCox", "YeoJohnson"}.issuperset(steps.method):
+        return steps.predict(table)
+    names = [
+        n for n in names if not any(n in each.dropna().index for each in steps.learned.values())
+    ]
+    prepared = steps.predict(table.assign(**dict.fromkeys(names, 0.0)))
+    return prepared.assign(**{name: table[name].array for name in names})
 
 
 def _only(settings: dict[str, Any], *known: str) -> dict[str, Any]:
@@ -214,6 +232,8 @@ def _by_estimator(model: Any, newdata: Any, settings: dict[str, Any]) -> Floats:
         n_trees = _only(settings, "n_trees").get("n_trees", model.n_trees)
         return model.predict(table, min(n_trees, model.n_trees))
     if isinstance(model, models.Cubist):
+        if names := _turned_factors(model.columns_, table):  # it is given its rows as text
+            table = table.astype(dict.fromkeys(names, float))
         return model.predict(table, _only(settings, "neighbors").get("neighbors", 0))
     if isinstance(model, models.GLMNet):
         return _at_penalty(model, table, _only(settings, "s").get("s"))

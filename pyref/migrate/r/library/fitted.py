@@ -59,7 +59,9 @@ def predict(t: Translator, call: Arguments) -> Value:
         raise UntranslatableError(f"predict() of {described(model.kind)} has no translation")
     keywords = _prediction_settings(t, call, name)
     kind = _prediction_kind(name, data)
-    is_safe = name == "preProcess" or (name in _PREDICT_PLAINLY and data and is_plain(data.kind))
+    is_safe = name in _PREDICT_PLAINLY and data and is_plain(data.kind)
+    if name == "preProcess" and data and data.kind.columns:
+        is_safe = all(column.form is Form.VECTOR for column in data.kind.columns.values())
     if data and is_safe and not keywords:
         return Value(expression("model.predict(x)", model=model.code, x=data.code), kind)
     arguments = [model.code, *([data.code] if data else [])]
