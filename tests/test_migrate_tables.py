@@ -128,3 +128,9 @@ def test_a_workbook_keeps_text_as_text(tmp_path):
 def test_every_reader_is_within_a_few_units_of_the_nearest_double(value):
     for number in (base_number, fread_number, readr_number):
         assert number(f"{value:.16e}") == pytest.approx(value, rel=1e-15)
+
+
+def test_fread_asks_whether_a_row_with_gaps_is_the_header(tmp_path):
+    (tmp_path / "titled.csv").write_text("Report,\nx,y\n1,2\n")
+    with pytest.raises(InputError, match="Set header"):
+        r.fread(tmp_path / "titled.csv")

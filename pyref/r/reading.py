@@ -161,9 +161,11 @@ def fread(
 
     if header is None:
         words = [is_text(cells[:1]) for cells in texts]
-        header = all(word or not name for word, name in zip(words, first, strict=True)) or any(
+        header = all(words) or any(
             word and not is_text(cells[1:]) for word, cells in zip(words, texts, strict=True)
         )
+        if not header and "" in first and any(words):
+            raise InputError(f"It is not clear whether {file} begins with names. Set header.")
     names = [(header and name) or f"V{place}" for place, name in enumerate(first, start=1)]
     names = checked_names(names) if check_names else names
     columns = [
