@@ -2,6 +2,7 @@
 
 import pytest
 
+from pyref.cli import main
 from pyref.migrate.checking.baselines import check_script
 from pyref.migrate.checking.verifying import verify_translation
 from pyref.migrate.options import Options
@@ -95,13 +96,13 @@ def svm_in_python(cost):
     return f"{SOIL_IN_PYTHON}{fit}p = fit.predict(soil)"
 
 
+@pytest.mark.full
 def test_an_svm_agrees_to_a_measured_error_and_its_baseline_needs_no_engine(tmp_path, r_engine):
     check = verified(tmp_path, "svm.R", SVM_IN_R, svm_in_python(8), ["soil", "fit", "p"])
     assert verdicts(check) == {"agrees": {"soil", "fit"}, "agrees to the solvers' error": {"p"}}
     assert check_script(tmp_path / "out.py", check.baseline, 120).passed
 
 
-@pytest.mark.full
 def test_a_fault_smaller_than_the_solvers_error_is_still_caught(tmp_path, r_engine):
     check = verified(tmp_path, "svm.R", SVM_IN_R, svm_in_python(8.001), ["p"])
     assert verdicts(check)["differs"] == {"p"}
@@ -136,6 +137,15 @@ s = {"name": "clay", "c": [1, "b"]}
     found = verdicts(verified(tmp_path, "fit.m", original, python, variables))
     assert (found.pop("differs"), found.pop("not compared")) == ({"off"}, {"f"})
     assert set.union(*found.values()) == {"x", "order", "t", "net", "tr", "y", "s"}
+
+
+def test_the_command_exports_a_data_set_and_verifies(tmp_path, r_engine, capsys):
+    (tmp_path / "cars.R").write_text("data(cars)\nfit <- lm(dist ~ speed, cars[sample(50, 9), ])")
+    with pytest.raises(SystemExit, match="0"):
+        main(["migrate", str(tmp_path), "--verify", "--seed=1", f"--out={tmp_path / 'report'}"])
+    assert "agrees: cars, fit." in capsys.readouterr().out
+    written = {path.name for path in tmp_path.iterdir()}
+    assert written == {"cars.R", "cars.py", "cars.RData", "cars.baseline.json", "report"}
 
 
 def test_nothing_compared_is_no_pass(tmp_path, octave_engine):
