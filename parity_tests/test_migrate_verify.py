@@ -140,10 +140,11 @@ s = {"name": "clay", "c": [1, "b"]}
 
 
 def test_the_command_exports_a_data_set_and_verifies(tmp_path, r_engine, capsys):
-    (tmp_path / "cars.R").write_text("data(cars)\nfit <- lm(dist ~ speed, cars[sample(50, 9), ])")
+    script = "data(cars); rows <- sample(50, 9); fit <- lm(dist ~ speed, cars[rows, ])"
+    (tmp_path / "cars.R").write_text(script)
     with pytest.raises(SystemExit, match="0"):
         main(["migrate", str(tmp_path), "--verify", "--seed=1", f"--out={tmp_path / 'report'}"])
-    assert "agrees: cars, fit." in capsys.readouterr().out
+    assert "agrees: cars, rows, fit." in capsys.readouterr().out
     written = {path.name for path in tmp_path.iterdir()}
     assert written == {"cars.R", "cars.py", "cars.RData", "cars.baseline.json", "report"}
 

@@ -1,6 +1,6 @@
 """One variable of a script beside its counterpart in the translation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from pyref.migrate.checking.findings import Finding, Verdict
@@ -14,7 +14,7 @@ from pyref.migrate.checking.values import (
 )
 from pyref.migrate.translation import Variable
 from pyref.parity.comparison import Comparison, compare
-from pyref.protocol import Key, Results
+from pyref.protocol import Results
 from pyref.protocol.scripts import Foreign
 from pyref.protocol.study import tight_name
 
@@ -77,12 +77,7 @@ class Pair:
     def _solver_note(self) -> str:
         if not self.solver:
             return ""
-        loose = {
-            key: v for key, v in self.ours.records.items() if _twin_key(key) in self.ours.records
-        }
-        twin = {key: self.ours.records[_twin_key(key)] for key in loose}
-        moved = compare(Results("", {}, "", records=loose), Results("", {}, "", records=twin))
-        error = max(check.largest_difference for check in moved.checks)
+        error = _own_error(self.ours)
         if self.solver == "network":
             return (
                 "It follows from a training, in which a change to the starting weights' last bits "
@@ -91,13 +86,22 @@ class Pair:
         checks = compare(self.ours, self.theirs).checks
         gap = max(c.largest_difference for c in checks if c.key.step.endswith(tight_name("")))
         return (
-            f"It follows from an SVM. Python's solver is {error:.1e} from its optimum, "
+            f"It follows from an SVM. Python is {error:.1e} from its optimum and "
+            f"{self.theirs.engine} {_own_error(self.theirs):.1e}, "
             f"and with both solvers tight they differ by {gap:.1e}."
         )
 
 
-def _twin_key(key: Key) -> Key:
-    return key._replace(step=tight_name(key.step))
+def _own_error(results: Results) -> float:
+    """How far the run as written lies from its twin."""
+    twin = {
+        key: results.records[tight]
+        for key in results.records
+        if (tight := key._replace(step=tight_name(key.step))) in results.records
+    }
+    loose = {key: results.records[key] for key in twin}
+    checks = compare(replace(results, records=loose), replace(results, records=twin)).checks
+    return max(check.largest_difference for check in checks)
 
 
 def _obstacle(ours: Results | Foreign, theirs: Results | Foreign, engine: str) -> str:
