@@ -104,3 +104,5 @@ result <- c(report(a), report(n), report(m))
 
 noise <- function(k) rnorm(k)
 result <- data.frame(first = noise(2), second = runif(2), third = noise(2) + 1)
+
+result <- list(data.frame(d$x - 1, round(u, digits = 2), m[, 1], -a / 2), cbind(d, a * 2), cbind(a, 1:6))

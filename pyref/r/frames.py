@@ -51,7 +51,7 @@ def _columns(tag: str, x: Any) -> list[Part]:
     names = v.names_of(x) if isinstance(x, dict) else colnames(x)
     parts = as_members(x if isinstance(x, dict) else pd.DataFrame(x))
     if len(parts) == 1 and names is None:
-        return [(str(tag) or "1", parts[0])]
+        return _columns(tag, parts[0])
     names = v.texts(np.arange(len(parts)) + 1) if names is None else names
     prefix = f"{tag}." if tag and not isinstance(tag, _Written) and len(parts) > 1 else ""
     return [(f"{prefix}{name}", part) for name, part in zip(names, parts, strict=True)]

@@ -157,6 +157,7 @@ row_sums, row_means = _totals(1, is_mean=False), _totals(1, is_mean=True)
 
 def scale(x: Any, center: Any = True, scale: Any = True) -> v.Matrix:
     matrix, cells = _cells(x)
+    center, scale = (bool(s) if isinstance(s, np.bool_) else s for s in (center, scale))
     names, used = v.axis_names(matrix.columns), {}
     if center is not False:
         center = v.numbers(col_means(cells, na_rm=True) if center is True else center)

@@ -1,7 +1,9 @@
 """Making, joining and naming tables and matrices."""
 
 import ast
+import re
 
+from pyref.core.labels import as_character
 from pyref.migrate.r import kinds
 from pyref.migrate.r.arguments import Arguments
 from pyref.migrate.r.kinds import Element, Form, Kind, Value
@@ -9,21 +11,44 @@ from pyref.migrate.r.library.common import FLAT, data, direct, helper, is_keywor
 from pyref.migrate.r.library.vectors import some_of
 from pyref.migrate.r.registry import LeftOutError, function, unbound
 from pyref.migrate.r.translator import Translator
-from pyref.migrate.r.trees import Given, called, operands, word
+from pyref.migrate.r.trees import Given, called, word
 from pyref.migrate.translation import UntranslatableError
 from pyref.migrate.writing import expression, literal
-from pyref.syntax.r.nodes import Name, Node
+from pyref.syntax.r.nodes import Call, Constant, Name, Node
 
+_PLAIN = re.compile(r"(?!(if|for|while|repeat|function)$)[A-Za-z][A-Za-z0-9._]*")
+_INFIX = {"$": "$", ":": ":", "^": "^", "/": "/", "+": " + ", "-": " - ", "*": " * "}
+_LONGEST_ON_ONE_LINE = 58
 _OPTIONS = ("check_names", "strings_as_factors")
 
 
-def written(node: Node) -> str | None:
-    """How R spells a name, or a chain such as `a$b`."""
+def written(node: Node | None) -> str | None:
+    """How R spells a short expression of plain names, numbers, operators and calls."""
     node = node.original or node if isinstance(node, Given) else node
-    if called(node) == "$":
-        owner, name = operands(node)
-        return (start := written(owner)) and f"{start}${word(name)}"
-    return node.text if isinstance(node, Name) else None
+    if isinstance(node, Name):
+        return node.text if _PLAIN.fullmatch(node.text) else None
+    if isinstance(node, Constant):
+        return (
+            as_character(node.value) if node.kind == "double" and node.value is not None else None
+        )
+    if not isinstance(node, Call) or not isinstance(node.function, Name):
+        return None
+    name, parts = node.function.text, [written(v) if v else "" for _, v in node.arguments]
+    if None in parts or not all(_PLAIN.fullmatch(tag) for tag, _ in node.arguments if tag):
+        return None
+    texts = [
+        f"{tag} = {part}" if tag else f"{part}"
+        for (tag, _), part in zip(node.arguments, parts, strict=True)
+    ]
+    if name in _INFIX:
+        text = _INFIX[name].join(texts) if len(texts) == 2 else f"{name}{texts[0]}"
+    elif name == "[":
+        text = f"{texts[0]}[{', '.join(texts[1:])}]"
+    elif name == "(" or _PLAIN.fullmatch(name):
+        text = f"{name.strip('(')}({', '.join(texts)})"
+    else:
+        return None
+    return text if len(text) <= _LONGEST_ON_ONE_LINE else None
 
 
 def _parts(t: Translator, call: Arguments) -> list[tuple[str | None, str | None, Value]]:
@@ -41,11 +66,15 @@ def _joined_by(
         if not (tag and is_keyword(tag) and tags.count(tag) == 1 and tag not in _OPTIONS):
             break
         count += 1
+    forms = {value.kind.form for _, _, value in parts}
+    is_table = target == "data_frame" or (
+        target == "cbind" and bool(forms & {Form.TABLE, Form.UNKNOWN})
+    )
     leading: list[ast.expr] = []
     for name, text, value in parts[: len(parts) - count]:
         if name:
             leading.append(ast.Tuple([literal(name), value.code]))
-        elif text and value.kind.form is not Form.TABLE:
+        elif text and value.kind.form is not Form.TABLE and (is_table or _PLAIN.fullmatch(text)):
             leading.append(helper("written", text, value.code))
         else:
             leading.append(value.code)
