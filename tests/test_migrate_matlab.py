@@ -153,6 +153,13 @@ def test_readers(run, tmp_path):
     assert_array_equal(names["c"], [[1, 10], [2, np.nan], [3, 30]])
 
 
+@pytest.mark.parametrize("reader", ["csvread", "readtable"])
+def test_a_trailing_separator_is_refused(run, tmp_path, reader):
+    (tmp_path / "t.csv").write_text("1,2,\n3,4,\n")
+    with pytest.raises(InputError, match="ends in a separator"):
+        run(f"x = {reader}('t.csv');")
+
+
 def test_saving_never_replaces_an_input(run, tmp_path):
     savemat(
         tmp_path / "d.mat", {"a": [[1.0, 2.0]], "k": np.array([[True, False]]), "i": np.uint8(3)}

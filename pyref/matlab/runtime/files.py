@@ -34,11 +34,17 @@ def readmatrix(path: Path, *options: Any) -> Array:
     return spreadsheets.readmatrix(str, str(path), *options)["numbers"]
 
 
+def _filled(path: Path, *where: Any) -> Array:
+    if not (cells := spreadsheets.filled_cells(path, *where)).size:
+        raise InputError(f"{path.name} holds no data.")
+    if (cells[:, -1] == "").all():  # whether MATLAB counts it decides what `end` means
+        raise InputError(f"Every line of {path.name} ends in a separator. Remove them.")
+    return cells
+
+
 def readtable(path: Path, sheet: Any = 1, *, preserve_names: bool = False) -> pd.DataFrame:
     """The first row names the columns, unless it holds a number."""
-    cells = spreadsheets.filled_cells(path, sheet)
-    if not cells.size:
-        raise InputError(f"{path.name} is empty.")
+    cells = _filled(path, sheet)
     has_header = all(isinstance(cell, str) for cell in cells[0])
     if has_header and cells.shape[1] > 1 and (cells[0] != "").sum() == 1:
         raise InputError(f"{path.name} has a title above its header. Remove the title.")
@@ -69,7 +75,7 @@ def _table_column(values: Array, place: str) -> Array:
 
 def csvread(path: Path, row: Any = 0, column: Any = 0, delimiter: str | None = ",") -> Array:
     """Also `dlmread`. The offsets count from 0, and an empty field is 0."""
-    cells = spreadsheets.filled_cells(path, 1, delimiter, whole(row))[:, whole(column) :]
+    cells = _filled(path, 1, delimiter, whole(row))[:, whole(column) :]
     if text := next((cell for cell in cells.flat if isinstance(cell, str) and cell), None):
         raise InputError(f"{path.name} holds text among its numbers, such as {text!r}.")
     return np.where(cells == "", 0.0, cells).astype(float)
