@@ -44,11 +44,12 @@ def test_chains_read_from_the_left_and_commands_are_calls():
     [
         ("a = 1;\nb = (2;\nc = 3;", "Line 2"),
         ("a = 1;\n\nfor i = 1:3\n", "Line 3"),
+        ("a = 1;\nb = a .+ 1;", "Line 2"),
         ("x = " + "(" * 500 + "1" + ")" * 500, "nested deeper"),
         ("x = " + "1 + " * 500 + "1", "nested deeper"),
         ("%" * (MOST_CHARACTERS + 1), "longer than"),
     ],
-    ids=["bracket", "loop", "deep", "chained", "long"],
+    ids=["bracket", "loop", "operator", "deep", "chained", "long"],
 )
 def test_faults_are_named(text, message):
     with pytest.raises(InputError, match=message):

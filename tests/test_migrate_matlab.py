@@ -100,6 +100,7 @@ def test_what_numpy_would_pass_over_raises(run, text):
         ("s(2).a = 1;", "array of structs"),
         ("x = xlsread('absent');", "no file absent"),
         ("x = y;", "--workspace"),
+        ("f = @(b, b) b;", "one name"),
         ("c = {1}; x = c" + "{end}" * 30, "too long"),
         ("for i = 1:2, " * 21 + "end, " * 21, "nested loops"),
     ],

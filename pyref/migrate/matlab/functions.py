@@ -124,6 +124,8 @@ def _entry(t: Translator, node: m.Function, parameters: list[str]) -> list[ast.s
 
 
 def _signature(parameters: list[str], n_optional: int = 0) -> ast.arguments:
+    if len(set(parameters)) < len(parameters):
+        raise UntranslatableError("two inputs of a function have one name")
     defaults = [literal(None)] * n_optional
     return ast.arguments([], [ast.arg(each) for each in parameters], None, [], [], None, defaults)
 

@@ -169,6 +169,8 @@ def _tokens(node: Any) -> Iterator[m.Node | str]:
             yield from _tokens(child)
         elif child.is_named:
             yield _expression(child)
+        elif child.type in (".+", ".-"):
+            raise _fault(child, f"MATLAB has no operator {child.type}")
         else:  # the grammar gives the dot of 2.^x to the number
             left = children[0]
             has_dot = left.end_byte == child.start_byte and left.text.endswith(b".")
