@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from pyref import r
+from pyref.core.errors import InputError
 from pyref.migrate.options import Options
 from pyref.migrate.r import registry, translate
 from pyref.migrate.r.arguments import matched
@@ -103,6 +104,11 @@ def test_names_and_strings_stay_text():
 def test_only_the_top_level_prints(capsys):
     run("x <- 1/3\nx\n(y <- 2)\ninvisible(3)\nfor (i in 1:2) i\nf <- function() { 4; 5 }\nf()")
     assert capsys.readouterr().out.split() == ["0.3333333", "2", "5"]
+
+
+def test_a_factor_refuses_names_that_it_has_not_kept():
+    with pytest.raises(InputError, match="keeps no names"):
+        run("factor(c(p = 1, q = 2))['p']")
 
 
 def test_the_seed_option_starts_the_stream():

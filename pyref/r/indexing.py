@@ -92,6 +92,12 @@ def index(x: Any, *subscripts: Any, drop: bool = True) -> Any:
         chosen = [members[place] if 0 <= place < len(x) else None for place in at]
         return chosen if names is None else listed(chosen, taken(names, at))
     found = plain(x)
+    if (
+        isinstance(x, pd.Categorical)
+        and _names_for(subscript, pd.RangeIndex(0)) is not None
+        and not v.is_factor(subscript)
+    ):
+        raise InputError("A factor keeps no names here, so it cannot be indexed by name.")
     at = positions(_flattened(subscript, x), len(found), names)
     found = taken(found, at)
     if names is not None:
