@@ -65,7 +65,8 @@ GRAMMAR = {
     "as.matrix(d[, 1:2]); (M)[, 1:2]; matrix(k, ncol = 2, byrow = TRUE)",
     "D": "d; (D)[at, ]; (D)[-at, ]; subset(D, x > S); subset(D, y > 0 & z != 3); na.omit(D); "
     "d[order(d$y), ]; d[d$x > 1, ]; transform(D, y = x + y); head(D, 3); (D)[, -4]; rbind(d, d)",
-    "T": "paste(V, w); paste0('v', S); as.character(V); factor(c(a, S)); table(w); w[I]; f[I]; sort(w); "
+    "T": "paste(V, w); paste0('v', S); as.character(V); factor(c(a, S)); table(w); w[I]; f[I]; "
+    "sort(w); "
     "sprintf('%.2f and %s', V, S); cut(V, c(-5, 0, 3, 20)); names(V); tapply(V, f, mean)",
     "P": "result <- S; result <- V; result <- V; result <- L; result <- M; result <- D; "
     "result <- T; result <- V\nresult[I] <- S; result <- D\nresult$x[I] <- S; "
