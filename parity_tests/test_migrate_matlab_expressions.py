@@ -89,6 +89,8 @@ def in_octave(programs, folder):
         f"catch fault, kept.fault{i} = [' ' fault.identifier]; end"
         for i, text in enumerate(programs)
     ]
+    # Octave's own diagonal type, which A^0 gives, lacks implicit expansion.
+    lines.insert(0, "optimize_diagonal_matrix(false);")
     (folder / "cases.m").write_text("\n".join([*lines, "save -v7 kept.mat -struct kept"]))
     command = ["octave-cli", "--norc", "cases.m"]
     subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=300)
