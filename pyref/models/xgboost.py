@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,13 @@ import pandas as pd
 
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
-from pyref.core.errors import InputError, require_choice, require_count, require_extra
+from pyref.core.errors import (
+    InputError,
+    require_choice,
+    require_count,
+    require_extra,
+    require_not_negative,
+)
 from pyref.core.inputs import Accepts
 from pyref.core.labels import as_character
 from pyref.models.base import WeightedRegressor, shares
@@ -107,10 +112,7 @@ class XGBoost(WeightedRegressor):
         for name, least in _LEAST_COUNTS.items():
             parameters[name] = require_count(name, getattr(self, name), least, _INTEGER_MAX)
         for name, most in _UPPER_LIMITS.items():
-            value = getattr(self, name)
-            if not (isinstance(value, Real) and math.isfinite(value) and 0 <= float(value) <= most):
-                limits = "of at least 0" if most == math.inf else f"from 0 to {most}"
-                raise InputError(f"{name} must be a number {limits}, not {value!r}.")
+            value = require_not_negative(name, getattr(self, name), most)
             # xgboost parses the text that R gives it, and more digits can round another way.
             parameters[name] = as_character(float(value))
         if self.tree_method == "exact" and self.max_depth == 0:
