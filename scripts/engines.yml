@@ -31,9 +31,14 @@ dependencies:
   # What users' scripts commonly load, so that `pyref verify` can run them.
   - r-corrplot
   - r-data.table
+  - r-deoptim
+  - r-gensa
+  - r-ggally
   - r-ggcorrplot
+  - r-ggfortify
   - r-gridextra
   - r-islr
+  - r-kableextra
   - r-knitr
   - r-metrics
   - r-mlbench

@@ -6,7 +6,7 @@ with floats. An array must have room for a whole vector wherever one is loaded o
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -190,3 +190,45 @@ _define(operator.add, "fadd")
 _define(operator.sub, "fsub")
 _define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
+
+
+@intrinsic
+def fused(_: Any, a: Any, b: Any, c: Any) -> Lanes:
+    """a × b + c, rounded once on every processor."""
+
+    def build(builder: Any, *operands: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{WIDTH}f64")
+        return builder.call(function, operands)
+
+    return _generator(build, _LANES, a, b, c)
+
+
+@intrinsic
+def where_greater(_: Any, a: Any, b: Any) -> Lanes:
+    """An integer with a bit set for each lane where a > b."""
+
+    def build(builder: Any, a: Any, b: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">", a, b), ir.IntType(WIDTH))
+        return builder.zext(bits, ir.IntType(64))
+
+    return _generator(build, types.int64, a, b)
+
+
+def picker(values: Sequence[float]) -> Any:
+    """An operation that picks one of 2, 4 or 8 `values` by each lane's lowest bits."""
+    table = ir.VectorType(ir.DoubleType(), len(values))(list(values))
+
+    def build(builder: Any, lanes: Any) -> Any:
+        mask = _INTEGERS([len(values) - 1] * WIDTH)
+        places, picked = builder.and_(builder.bitcast(lanes, _INTEGERS), mask), lanes
+        for lane in map(ir.IntType(32), range(WIDTH)):
+            value = builder.extract_element(table, builder.extract_element(places, lane))
+            picked = builder.insert_element(picked, value, lane)
+        return picked
+
+    @intrinsic
+    def pick(_: Any, lanes: Any) -> Lanes:
+        return _generator(build, _LANES, lanes)
+
+    return pick

@@ -13,7 +13,8 @@ from pyref.core.arithmetic import r_sum
 from pyref.core.arrays import Floats, Words
 from pyref.core.design import Design
 from pyref.core.kernels import kernel, routine
-from pyref.models.earth.rounding import add_multiple, ordered_dot, ordered_mean
+from pyref.core.products import ordered_dot
+from pyref.models.earth.rounding import add_multiple, ordered_mean
 
 
 class Predictors(NamedTuple):

@@ -74,14 +74,6 @@ def blocked_dot(a: Floats, b: Floats, length: int) -> float:
 
 
 @inline
-def ordered_dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@inline
 def ordered_mean(values: Floats) -> float:
     """Each value is divided before it is added."""
     total = 0.0

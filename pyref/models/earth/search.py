@@ -14,8 +14,9 @@ import numpy as np
 
 from pyref.core.arrays import Bools, Floats, Words
 from pyref.core.kernels import inline, kernel, routine, signed
+from pyref.core.products import ordered_dot
 from pyref.models.earth.basis import Basis, Predictors, remove_slots, set_unit
-from pyref.models.earth.rounding import blocked_dot, multiply_add, n_fused, ordered_dot
+from pyref.models.earth.rounding import blocked_dot, multiply_add, n_fused
 from pyref.models.earth.spans import Spans
 
 NO_KNOT = -1

@@ -11,7 +11,8 @@ import numpy as np
 
 from pyref.core.arrays import Floats
 from pyref.core.kernels import inline, kernel, routine
-from pyref.models.nnet.metric import PRODUCT, Metric, dot, learn, multiply, reset
+from pyref.core.products import ordered_dot
+from pyref.models.nnet.metric import PRODUCT, Metric, learn, multiply, reset
 from pyref.models.nnet.objective import Objective, differentiate, evaluate
 
 _SHRINK = 0.2
@@ -79,7 +80,7 @@ def _aim(line: _Line, weights: Floats, metric: Metric, gradient: Floats) -> floa
     uphill = metric.vectors[PRODUCT]
     for place in range(len(weights)):
         line.origin[place], line.direction[place] = weights[place], -uphill[place]
-    return dot(line.direction, gradient)
+    return ordered_dot(line.direction, gradient)
 
 
 @routine

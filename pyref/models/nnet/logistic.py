@@ -10,8 +10,18 @@ from decimal import Context, Decimal
 
 from pyref.core.arrays import Floats, Ints
 from pyref.core.kernels import inline, routine, trailing_zeros
-from pyref.core.lane_bits import fused, picker, where_greater
-from pyref.core.lanes import WIDTH, Lanes, clip, if_greater, load, low_bits_as_exponent, store
+from pyref.core.lanes import (
+    WIDTH,
+    Lanes,
+    clip,
+    fused,
+    if_greater,
+    load,
+    low_bits_as_exponent,
+    picker,
+    store,
+    where_greater,
+)
 
 BLOCK = 4 * WIDTH
 """The samples that are worked on together: enough vectors to hide an addition's latency."""

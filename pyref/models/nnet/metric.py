@@ -7,8 +7,9 @@ each of its sums still has R's order.
 from typing import NamedTuple
 
 from pyref.core.arrays import Floats
-from pyref.core.kernels import inline, routine
+from pyref.core.kernels import routine
 from pyref.core.lanes import WIDTH, aligned_table, if_greater, load, spread, store
+from pyref.core.products import ordered_dot
 
 PRODUCT, _STEP, _PLACES = range(3)
 
@@ -56,12 +57,12 @@ def multiply(metric: Metric, vector: Floats) -> None:
 @routine
 def learn(metric: Metric, step: Floats, change: Floats) -> bool:
     """Take in a step and the gradient's change over it, unless the curvature is not positive."""
-    curvature = dot(step, change)
+    curvature = ordered_dot(step, change)
     if not curvature > 0:
         return False
     multiply(metric, change)
     matrix, vectors, product = metric.matrix, metric.vectors, metric.vectors[PRODUCT]
-    gain = 1 + dot(change, product) / curvature
+    gain = 1 + ordered_dot(change, product) / curvature
     for place in range(len(step)):
         vectors[_STEP, place] = step[place]
     for row in range(len(step)):
@@ -74,11 +75,3 @@ def learn(metric: Metric, step: Floats, change: Floats) -> bool:
             update = if_greater(load(vectors, _PLACES, first), float(row), above, below)
             store(matrix, row, first, load(matrix, row, first) + update / curvature)
     return True
-
-
-@inline
-def dot(these: Floats, those: Floats) -> float:
-    total = 0.0
-    for place in range(len(these)):
-        total += these[place] * those[place]
-    return total

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pyref.core.arrays import Floats, Ints
-from pyref.core.kernels import kernel, reordered, routine
+from pyref.core.kernels import kernel, routine
+from pyref.core.products import quick_dot
 
 _TIE = 1e-12
 """Levels closer than this share of the first differ only by rounding."""
@@ -30,23 +31,15 @@ class _Members(NamedTuple):
     """The lower Cholesky factor of their products with each other."""
 
 
-@reordered
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
 @routine
 def _extend_factor(members: _Members, row: int) -> bool:
     """Returns whether the member in `row` adds anything to those before it."""
     factor, products = members.factor, members.products[row]
     for i in range(row):
-        known = _dot(factor[row, :i], factor[i, :i])
+        known = quick_dot(factor[row, :i], factor[i, :i])
         factor[row, i] = (products[members.columns[i]] - known) / factor[i, i]
     square = products[members.columns[row]]
-    unexplained = square - _dot(factor[row, :row], factor[row, :row])
+    unexplained = square - quick_dot(factor[row, :row], factor[row, :row])
     factor[row, row] = np.sqrt(unexplained)
     return unexplained > _COLLINEAR * square
 
@@ -55,7 +48,9 @@ def _extend_factor(members: _Members, row: int) -> bool:
 def _join(members: _Members, row: int, x: Floats, column: int, sign: float, ridge: float) -> bool:
     members.columns[row], members.signs[row] = column, sign
     for j in range(len(x)):
-        members.products[row, j] = (_dot(x[j], x[column]) + ridge * (j == column)) / (1 + ridge)
+        members.products[row, j] = (quick_dot(x[j], x[column]) + ridge * (j == column)) / (
+            1 + ridge
+        )
     return _extend_factor(members, row)
 
 
@@ -73,7 +68,7 @@ def _find_rates(members: _Members, size: int, rates: Floats, decline: Floats) ->
     """For each unit that the level falls: how the slopes grow, and how all correlations fall."""
     factor = members.factor
     for i in range(size):
-        rates[i] = (members.signs[i] - _dot(factor[i, :i], rates[:i])) / factor[i, i]
+        rates[i] = (members.signs[i] - quick_dot(factor[i, :i], rates[:i])) / factor[i, i]
     decline[:] = 0.0
     for i in range(size - 1, -1, -1):
         rates[i] /= factor[i, i]
@@ -105,7 +100,7 @@ def trace(x: Floats, y: Floats, ridge: float) -> list[Floats]:
     status, slopes, correlations = np.zeros(p, np.int64), np.zeros(p), np.zeros(p)
     rates, decline, level = np.zeros(most), np.zeros(p), 0.0
     for j in range(p):
-        correlations[j] = _dot(x[j], y)
+        correlations[j] = quick_dot(x[j], y)
         level = max(level, abs(correlations[j]))
     tie, size, has_shrunk = _TIE * level, 0, False
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from pyref.core.arrays import Floats, Ints
 from pyref.core.kernels import inline, reordered, routine
+from pyref.core.products import quick_dot
 
 
 class Basis(NamedTuple):
@@ -25,14 +26,6 @@ class Basis(NamedTuple):
     def empty(cls, capacity: int) -> "Basis":
         members, size = np.zeros(capacity, np.int64), np.zeros(1, np.int64)
         return cls(members, size, np.empty((capacity, capacity)), *np.empty((2, capacity)))
-
-
-@reordered
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for k in range(len(a)):
-        total += a[k] * b[k]
-    return total
 
 
 @reordered
@@ -55,10 +48,10 @@ def project(basis: Basis) -> float:
         _subtract(coordinates[k], factor[k, k + 1 : rank], coordinates[k + 1 : rank])
     shares[0] = 1.0
     for k in range(rank - 1, -1, -1):
-        later = _dot(factor[k, k + 1 : rank], shares[k + 2 : rank + 1])
+        later = quick_dot(factor[k, k + 1 : rank], shares[k + 2 : rank + 1])
         shares[k + 1] = (coordinates[k] - later) / factor[k, k]
         shares[0] -= shares[k + 1]
-    return _dot(coordinates[:rank], coordinates[:rank])
+    return quick_dot(coordinates[:rank], coordinates[:rank])
 
 
 @inline
