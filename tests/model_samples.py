@@ -18,6 +18,9 @@ import pyref
 from pyref import MatlabRandom, caret, geotech, matlab, models
 from pyref.caret.methods import METHODS
 from pyref.caret.preprocessing.recipe import STEPS
+from pyref.geotech.site import SiteModel
+from pyref.geotech.site.candidates import candidates_for
+from pyref.geotech.site.tuning import Tuned, blended
 from pyref.store.container import read_parts
 
 KEPT = Path(__file__).parent / "formats"
@@ -111,6 +114,23 @@ def _stack():
     return models.WeightedStack(members, cv=KFold(2)).fit(NUMBERS, Y)
 
 
+def _places(rows):
+    return pd.DataFrame({"x": 9 * rows["a"], "y": 9 * rows["b"], "depth": 9 * rows["c"]})
+
+
+def _site():
+    """With the blend in place of the winner, since it holds every kind of surface."""
+    places = _places(ROWS)
+    model = SiteModel().fit(places.assign(hole=ROWS.index // 2, N=Y))
+    members = [
+        Tuned(each, {name: rungs[-1] for name, rungs in each.ladders.items()}, Y.to_numpy(), 0)
+        for each in candidates_for(places.to_numpy())
+    ]
+    blend = blended(members, Y.to_numpy()).candidate
+    model._surface = blend.fit(places.to_numpy(), Y.to_numpy(), {})
+    return model
+
+
 _STRESSES = Y, 10 * ROWS["b"], 40 * ROWS["a"]
 
 SAMPLES = {
@@ -126,6 +146,7 @@ SAMPLES = {
     **{f"train {method}": partial(_trained, method) for method in METHODS},
     **{f"step {step}": partial(caret.pre_process, NUMBERS, step) for step in STEPS},
     "DummyVars": lambda: caret.dummy_vars("~ a * g", ROWS),
+    "SiteModel": _site,
     "Proportional": lambda: geotech.Proportional.fit(*_STRESSES),
     "Shansep": lambda: geotech.Shansep.fit(*_STRESSES),
     "PowerLaw": lambda: geotech.PowerLaw.fit(*_STRESSES),
@@ -142,6 +163,9 @@ def fitted(name):
 def predictions(model, rows=NEW_ROWS):
     if isinstance(model, geotech.Proportional | geotech.Shansep | geotech.PowerLaw):
         return model.predict(10 * rows["b"], 40 * rows["a"])
+    if isinstance(model, SiteModel):
+        table = model.predict(_places(rows), mask=False)
+        return table.assign(masked=table["masked"].str.len()).to_numpy(float)
     if isinstance(model, geotech.Correlation):
         return model.predict(rows.assign(N60=rows["a"]))
     if isinstance(model, caret.Preprocessor):

@@ -22,6 +22,8 @@ from pyref.core.design import Column, Design
 from pyref.core.expressions import Token, Variable, tokenize
 from pyref.core.formula import Formula
 from pyref.core.inputs import Encoder, Span
+from pyref.geotech.site import SiteModel, surfaces
+from pyref.geotech.site.reach import Reach
 from pyref.models.base import Regressor
 from pyref.models.earth.terms import ABOVE, BELOW, LINEAR, Hinge
 from pyref.models.network import Network
@@ -316,3 +318,14 @@ def caret_stack(stack: CaretStack) -> None:
 
 def coefficients(model: Any) -> None:
     require_all("the coefficients", list(vars(model).values()), Real)
+
+
+def site(model: SiteModel) -> None:
+    require(isinstance(model.reach_, Reach), "the reach is not one")
+    require_all("the interval's limits", model._score_limits, Real)
+    require(isinstance(model._surface, surfaces.Blows), "the surface is not one")
+
+
+def kriged(surface: surfaces.Kriged) -> None:
+    require_array("weights", surface.weights, None)
+    require_array("points", surface.points, len(surface.weights), 3)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyref.caret.methods import METHODS, Method
 from pyref.caret.methods.foreign import ForeignMethod
@@ -10,6 +11,7 @@ from pyref.caret.methods.record import NO_PARAMETER
 from pyref.caret.stacks import _GREEDY
 from pyref.core.design import Design
 from pyref.core.errors import InputError, require_choice
+from pyref.geotech.site.reach import Reach
 from pyref.geotech.spt_correlations import Correlation, Evidence
 from pyref.models.network.architecture import TRANSFERS, Architecture
 from pyref.models.rpart.tree import Tree
@@ -89,6 +91,17 @@ def take_own_method(record: ForeignMethod) -> Fields:
 
 def make_own_method(estimator: Any, grid: Any) -> ForeignMethod:
     return ForeignMethod.of(estimator, None if list(grid.columns) == [NO_PARAMETER] else grid)
+
+
+def take_reach(reach: Reach) -> Fields:
+    holes = np.column_stack([reach._tree.data, reach._deepest])
+    return {"holes": holes, "max_distance": reach.max_distance}
+
+
+def make_reach(holes: Any, max_distance: float) -> Reach:
+    require_array("boreholes", holes, None, 3)
+    tests = pd.DataFrame(holes, columns=["x", "y", "depth"]).assign(hole=range(len(holes)))
+    return Reach(tests, float(max_distance))
 
 
 def take_correlation(correlation: Correlation) -> Fields:

@@ -16,6 +16,10 @@ from pyref.core.design import Column, Design
 from pyref.core.expressions import Token, Variable
 from pyref.core.formula import Formula
 from pyref.core.inputs import Encoder, Span
+from pyref.geotech.site import SiteModel, surfaces
+from pyref.geotech.site.candidates import Candidate
+from pyref.geotech.site.reach import Reach
+from pyref.geotech.site.tuning import Tuned
 from pyref.models.earth.pruning import Subsets
 from pyref.models.earth.terms import Hinge
 from pyref.models.foreign import ForeignRegressor
@@ -256,6 +260,26 @@ _GEOTECH = (
     ),
 )
 
+_SITE = (
+    Kind(
+        "site",
+        SiteModel,
+        "level max_distance seed n_jobs reach_ best_ comparison_ _surface _score_limits",
+        checks.site,
+        reads=lambda _: _named("x", "y", "depth"),
+        holds_rows=True,
+    ),
+    Kind("site_reach", Reach, "holes max_distance", take=forms.take_reach, make=forms.make_reach),
+    Kind("site_tuning", Tuned, "candidate settings held_out error"),
+    Kind("site_candidate", Candidate, "name learn ladders", spare=("learn",)),
+    Kind("site_trend", surfaces.Trend, "centre mean slope", checks.coefficients),
+    Kind("site_kriging", surfaces.Kriged, "points weights", checks.kriged),
+    Kind("site_estimator", surfaces.Modelled, "model"),
+    Kind("site_around_trend", surfaces.AroundTrend, "trend residual centre scales spread"),
+    Kind("site_blend", surfaces.Blend, "members"),
+    Kind("site_blows", surfaces.Blows, "roots"),
+)
+
 _SHARED = (
     Kind("column", Column, "name kind levels", checks.column),
     Kind("span", Span, "name low high", checks.span),
@@ -275,7 +299,7 @@ _SHARED = (
     ),
 )
 
-KINDS = (*_ESTIMATORS, *_PARTS_OF_ESTIMATORS, *_CARET, *_GEOTECH, *_SHARED)
+KINDS = (*_ESTIMATORS, *_PARTS_OF_ESTIMATORS, *_CARET, *_GEOTECH, *_SITE, *_SHARED)
 BY_NAME = {kind.name: kind for kind in KINDS}
 # Exact classes, since a user's subclass may predict in its own way. A registered method is
 # stored by name, whatever its record's class.

@@ -6,21 +6,27 @@ since layers are thinner near the surface.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import Matern
 
 from pyref.core.arrays import Floats
+from pyref.geotech.site.surfaces import (
+    COVARIANCE,
+    AroundTrend,
+    Blows,
+    Kriged,
+    Modelled,
+    Surface,
+    Trend,
+    with_log_depth,
+)
 from pyref.models import SVR, RandomForest
 
 Settings = Mapping[str, float]
-Surface = Callable[[Floats], Floats]
 
 HORIZONTAL, VERTICAL = "horizontal scale (m)", "vertical scale (log depth)"
 MOST_ROWS_FOR_KRIGING = 5000
-_PLACES_PER_PASS = 2000
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,7 @@ class Candidate:
     """The values that each setting may take. The search starts from the middle ones."""
 
     def fit(self, places: Floats, blows: Floats, settings: Settings) -> Surface:
-        roots = self.learn(_with_log_depth(places), np.sqrt(blows), settings)
-        return lambda at: np.maximum(roots(_with_log_depth(at)), 0) ** 2
+        return Blows(self.learn(with_log_depth(places), np.sqrt(blows), settings))
 
 
 def candidates_for(places: Floats) -> list[Candidate]:
@@ -56,19 +61,17 @@ def _ladder(lowest: float, factor: int, rungs: int) -> list[float]:
     return [lowest * factor**rung for rung in range(rungs)]
 
 
-def _with_log_depth(places: Floats) -> Floats:
-    return np.column_stack([places[:, :2], np.log1p(places[:, 2])])
-
-
-def _depth_trend(places: Floats, roots: Floats, settings: Settings) -> Surface:
+def _depth_trend(places: Floats, roots: Floats, settings: Settings) -> Trend:
     """A straight line, which is level if all tests are at one depth."""
     centre, mean = places[:, 2].mean(), roots.mean()
     offsets = places[:, 2] - centre
     slope = offsets @ (roots - mean) / (offsets @ offsets) if np.ptp(offsets) else 0.0
-    return lambda at: mean + slope * (at[:, 2] - centre)
+    return Trend(centre, mean, float(slope))
 
 
-def _around_trend(model: Any, places: Floats, roots: Floats, settings: Settings) -> Surface:
+def _around_trend(
+    learn: Callable[[Floats, Floats], Surface], places: Floats, roots: Floats, settings: Settings
+) -> Surface:
     """Fit what the depth trend leaves, so that far from any borehole the trend remains.
 
     The coordinates are centred, and horizontal and vertical distances have their own scales.
@@ -77,26 +80,22 @@ def _around_trend(model: Any, places: Floats, roots: Floats, settings: Settings)
     scales = np.array([settings[HORIZONTAL], settings[HORIZONTAL], settings[VERTICAL]])
     residuals = roots - trend(places)
     spread = residuals.std() or 1.0
-    model.fit((places - centre) / scales, residuals / spread)
-
-    def surface(at: Floats) -> Floats:
-        passes = np.array_split((at - centre) / scales, -(-len(at) // _PLACES_PER_PASS))
-        return trend(at) + spread * np.concatenate([model.predict(part) for part in passes])
-
-    return surface
+    residual = learn((places - centre) / scales, residuals / spread)
+    return AroundTrend(trend, residual, centre, scales, spread)
 
 
 def _support_vectors(places: Floats, roots: Floats, settings: Settings) -> Surface:
-    return _around_trend(SVR(C=settings["C"], epsilon=0.1, gamma=0.5), places, roots, settings)
+    model = SVR(C=settings["C"], epsilon=0.1, gamma=0.5)
+    return _around_trend(lambda *data: Modelled(model.fit(*data)), places, roots, settings)
 
 
 def _kriging(places: Floats, roots: Floats, settings: Settings) -> Surface:
     """An exponential covariance. The nugget is given as a multiple of the sill."""
-    model = GaussianProcessRegressor(Matern(nu=0.5), alpha=settings["nugget"], optimizer=None)
-    return _around_trend(model, places, roots, settings)
+    model = GaussianProcessRegressor(COVARIANCE, alpha=settings["nugget"], optimizer=None)
+    return _around_trend(lambda x, y: Kriged(x, model.fit(x, y).alpha_), places, roots, settings)
 
 
 def _forest(places: Floats, roots: Floats, settings: Settings) -> Surface:
     mtry, nodesize = int(settings["mtry"]), int(settings["nodesize"])
     forest = RandomForest(ntree=200, mtry=mtry, nodesize=nodesize, oob_score=False, random_state=1)
-    return forest.fit(places, roots).predict
+    return Modelled(forest.fit(places, roots))

@@ -8,7 +8,8 @@ import numpy as np
 
 from pyref.core.arrays import Floats
 from pyref.core.metrics import mae
-from pyref.geotech.site.candidates import Candidate, Settings, Surface
+from pyref.geotech.site.candidates import Candidate, Settings
+from pyref.geotech.site.surfaces import Blend, Surface
 
 Rungs = tuple[int, ...]
 
@@ -56,8 +57,7 @@ def blended(members: Sequence[Tuned], blows: Floats) -> Tuned:
     """One more candidate: the mean of tuned ones, whose errors partly cancel."""
 
     def learn(places: Floats, roots: Floats, _: Settings) -> Surface:
-        surfaces = [each.candidate.learn(places, roots, each.settings) for each in members]
-        return lambda at: np.mean([np.maximum(surface(at), 0) for surface in surfaces], axis=0)
+        return Blend([each.candidate.learn(places, roots, each.settings) for each in members])
 
     held_out = np.mean([np.sqrt(each.held_out) for each in members], axis=0) ** 2
     return Tuned(Candidate("Blend", learn, {}), {}, held_out, float(mae(held_out, blows)))
