@@ -5,7 +5,18 @@ from importlib import import_module
 
 from pyref.core.errors import require_choice
 
-NAMES = ("tuning", "methods", "fits", "earth", "networks", "svr", "recording", "commands")
+NAMES = (
+    "tuning",
+    "methods",
+    "fits",
+    "earth",
+    "networks",
+    "svr",
+    "recording",
+    "migration",
+    "loading",
+    "commands",
+)
 
 for name in sys.argv[1:] or NAMES:
     require_choice("benchmark", name, NAMES)

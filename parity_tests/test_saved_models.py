@@ -72,7 +72,6 @@ PRINTS_OTHERWISE = {
     "train-lm-xy": "caret counts the weights as a predictor",
     "train-optimism": "pyref lacks the scheme, and so its name",
     "train-powers": "caret lists YeoJohnson, which changed nothing",
-    "train-slices": "caret puts dots after exactly six sample sizes",
     "train-components": "caret lists implied steps last",
     "train-imputed": "caret lists implied steps last",
 }

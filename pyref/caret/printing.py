@@ -39,7 +39,7 @@ def train_blocks(fit: "TrainResult") -> list[Block]:
         return [fit.record.label, sizes, "\n".join(lines)]
     if fit.resamples:
         counts = [str(len(resample.training)) for resample in fit.resamples[:_SIZES_SHOWN]]
-        more = ["..."] * (len(fit.resamples) > _SIZES_SHOWN)
+        more = ["..."] * (len(fit.resamples) >= _SIZES_SHOWN)
         lines.append(f"Summary of sample sizes: {', '.join(counts + more)}")
     lines.append(f"Resampling results{' across tuning parameters' * (len(fit.results) > 1)}:")
     blocks: list[Block] = [fit.record.label, sizes, "\n".join(lines), _scores(fit), _choice(fit)]

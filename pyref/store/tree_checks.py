@@ -114,12 +114,12 @@ def xgboost(model: Any) -> None:
     )
     require(adds_up, "the trees do not add up")
     for tree in booster["trees"]:
-        _xgboost_tree(tree, count)
+        xgboost_tree(tree, count)
     # Written anew, so that the library reads just what was checked.
     model.raw_ = np.frombuffer(json.dumps(saved).encode(), np.uint8)
 
 
-def _xgboost_tree(tree: dict[str, Any], n_columns: int) -> None:
+def xgboost_tree(tree: dict[str, Any], n_columns: int) -> None:
     left, right = np.array(tree["left_children"]), np.array(tree["right_children"])
     lengths = {len(part) for name, part in tree.items() if isinstance(part, list) and part}
     sizes = tree["tree_param"]

@@ -14,24 +14,13 @@ from pyref.core.errors import InputError, require_count
 from pyref.core.inputs import Encoder
 from pyref.models.cubist import Cubist, files
 from pyref.models.single_precision import require_single_precision
+from pyref.store.cubist_checks import require_rules
 from pyref.store.r_files.checks import finite
 from pyref.store.r_files.objects import RObject
 from pyref.store.r_files.terms import reading_with, require_same_columns, with_spans
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _FIELD = re.compile(rf"\b(\w++)=({_QUOTED}(?:,{_QUOTED})*+)")
-_NUMBER = r'"-?\d{1,40}(?:\.\d{1,40})?(?:e[-+]\d{1,3})?"'
-_COUNT = r'"([0-9]{1,7})"'
-_LEVEL = r'"x\d+v\d+"'
-
-
-def _numbers(*fields: str) -> str:
-    return " ".join(f"{field}={_NUMBER}" for field in fields)
-
-
-_LIMITS = f'prec="\\d" {_numbers("globalmean", "extrap")} insts="0" {_numbers("ceiling", "floor")}'
-_SPREAD = _numbers("mean", "sd", "min", "max")
-_RULE = f"conds={_COUNT} {_numbers('cover', 'mean', 'loval', 'hival', 'esterr')}"
 
 
 def _unescaped(text: str) -> str:
@@ -101,33 +90,9 @@ def _renamed(text: str, columns: tuple[Column, ...]) -> Iterator[str]:
 
 
 def _model_file(text: str, columns: tuple[Column, ...]) -> str:
-    lines = list(_renamed(text, columns))
-    unread = iter(lines)
-
-    def expect(pattern: str) -> re.Match[str]:
-        line = next(unread, "")
-        found = re.fullmatch(pattern, line)
-        if not found:
-            raise InputError(f"pyref cannot follow this line of the Cubist model: {line[:80]!r}.")
-        return found
-
-    numeric = "|".join(f"x{place}" for place, c in enumerate(columns) if not c.levels) or "(?!)"
-    expect(_LIMITS)
-    expect(f'att="outcome" {_SPREAD}')
-    for place, column in enumerate(columns):
-        expect(f'att="x{place}" ' + (f"mode={_LEVEL}" if column.levels else _SPREAD))
-    n_committees = int(expect(f"(?:redn={_NUMBER} )?entries={_COUNT}")[1])
-    for _ in range(require_count("committees", n_committees, 1, 100)):
-        for _ in range(require_count("The number of rules", int(expect(f"rules={_COUNT}")[1]))):
-            for _ in range(int(expect(_RULE)[1])):
-                expect(
-                    f'type="1" att="x\\d+" val={_LEVEL}'
-                    f'|type="2" att="(?:{numeric})" cut={_NUMBER} result="(?:<=|>)"'
-                    f'|type="3" att="x\\d+" elts={_LEVEL}(?:,{_LEVEL})*'
-                )
-            expect(f'coeff={_NUMBER}(?: att="(?:{numeric})" coeff={_NUMBER})*')
-    expect("")
-    return "".join(f"{line}\n" for line in ['id="Cubist"', *lines])
+    rules = "".join(f"{line}\n" for line in ['id="Cubist"', *_renamed(text, columns)])
+    require_rules(rules, columns)
+    return rules
 
 
 def _output(text: str, columns: tuple[Column, ...]) -> str:

@@ -12,6 +12,7 @@ from pyref.store.r_files.checks import as_matrix
 from pyref.store.r_files.importers import FinalModel
 from pyref.store.r_files.objects import RObject
 from pyref.store.r_files.terms import numbers_encoder, reading_with, require_same_columns
+from pyref.store.tree_checks import xgboost_tree
 
 _OBJECTIVES = (
     *("reg:squarederror", "reg:squaredlogerror", "reg:pseudohubererror", "reg:absoluteerror"),
@@ -53,21 +54,7 @@ def _check(learner: dict[str, Any], n_columns: int) -> None:
     for tree in forest["trees"]:
         if any(tree["split_type"]):
             raise InputError("pyref cannot open a booster with categorical splits.")
-        _check_links(tree, n_columns)
-
-
-def _check_links(tree: dict[str, Any], n_columns: int) -> None:
-    """The library follows them unchecked. No node may be reached twice, nor the root again."""
-    left, right = np.array(tree["left_children"]), np.array(tree["right_children"])
-    inner = left != -1
-    children, used = np.append(left[inner], right[inner]), np.array(tree["split_indices"])[inner]
-    if not (
-        np.isin(children, range(1, len(left))).all()
-        and len(np.unique(children)) == len(children)
-        and (right[inner] == left[inner] + 1).all()
-        and ((used >= 0) & (used < n_columns)).all()
-    ):
-        raise InputError("A tree of the booster points outside itself or its columns.")
+        xgboost_tree(tree, n_columns)
 
 
 def _imported(booster: Any, model: XGBoost, encoder: Encoder) -> XGBoost:
