@@ -28,9 +28,13 @@ def describe_folds(folds: NamedRows) -> dict[str, Any]:
 
 def _resampling(fit: TrainResult) -> Description:
     parameters = list(fit.best_tune)
+    places = {resample.name: place for place, resample in enumerate(fit.resamples)}
 
     def by_tuning(table: pd.DataFrame) -> pd.DataFrame:
-        return table.sort_values([name for name in parameters if name in table], kind="stable")
+        """A fit that R saved has its rows in another order."""
+        place = table["Resample"].map(places) if "Resample" in table else 0
+        keys = [name for name in (*parameters, "place", "rowIndex") if name in [*table, "place"]]
+        return table.assign(place=place).sort_values(keys, kind="stable").drop(columns="place")
 
     description: Description = {}
     if fit.resamples:
