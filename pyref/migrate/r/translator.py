@@ -13,6 +13,7 @@ from pyref.migrate.r import kinds, registry, trees
 from pyref.migrate.r.arguments import Arguments
 from pyref.migrate.r.kinds import NOTHING, Element, Form, Kind, Value
 from pyref.migrate.r.registry import LeftOutError
+from pyref.migrate.r.row_order import read_in_any_order
 from pyref.migrate.r.scopes import Binding, Names, Scope
 from pyref.migrate.r.trees import Given, call_of, called, given, operands
 from pyref.migrate.translation import Statement, Status, UntranslatableError
@@ -76,6 +77,7 @@ class Translator:
         self.shared = {trees.root(operands(each)[0]) for each in nodes if called(each) == "<<-"}
         """What functions set by `<<-`, and so may change at any call."""
         self._steps_left = _MOST_STEPS_FOR_EACH_NODE * len(nodes) + 10_000
+        self._read_in_any_order = read_in_any_order(program)
         self._lines = text.split("\n")
         self._comment_lines = [each.line for each in program.comments]
         self._tables: list[Value] = []
@@ -255,6 +257,13 @@ class Translator:
         call = Arguments(self, name.rpartition("::")[2], entry.parameters, node)
         result = entry.handler(self, call)
         call.require_all_read()
+        # `fit["pred"]` is a list around the table.
+        held = result.code.values[:1] if isinstance(result.code, ast.Dict) else [result.code]
+        shuffled = held and vars(held[0]).pop("shuffled", "")
+        if shuffled and id(node) not in self._read_in_any_order:
+            raise UntranslatableError(
+                f"R shuffles the rows of `${shuffled}`, and this use may depend on their order"
+            )
         return result
 
     # Variables

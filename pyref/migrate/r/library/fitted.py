@@ -15,6 +15,7 @@ from pyref.migrate.r.model_calls import (
     settings,
 )
 from pyref.migrate.r.registry import fields, function, method
+from pyref.migrate.r.row_order import SHUFFLED
 from pyref.migrate.r.translator import Translator, described
 from pyref.migrate.translation import UntranslatableError
 from pyref.migrate.writing import expression
@@ -98,7 +99,10 @@ def train_field(t: Translator, fit: Value, name: str) -> Value:
     template, kind = _TRAIN_FIELDS[fitting[0]]
     if kind is FINAL_MODEL and needs_training_rows(t):
         template = "r.final_model(x)"
-    return Value(expression(template, x=fit.code), kind)
+    code = expression(template, x=fit.code)
+    if fitting[0] in SHUFFLED:
+        vars(code)["shuffled"] = fitting[0]
+    return Value(code, kind)
 
 
 @fields("trainControl-of-a-fit")
