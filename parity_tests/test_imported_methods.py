@@ -165,7 +165,12 @@ def stray_child(data):
         ("knnreg-matrix", ["k"], with_value(0, 0), "k must be"),
         ("glmnet", ["beta", "i"], with_value(0, 4), "outside their matrix"),
         ("plsr", ["ncomp"], with_value(0, 5), "ncomp must be"),
-        ("cubist", ["model"], with_text('entries="5"', 'entries="6"'), "out of place among the rules"),
+        (
+            "cubist",
+            ["model"],
+            with_text('entries="5"', 'entries="6"'),
+            "out of place among the rules",
+        ),
         ("cubist", ["model"], with_text('type="2"', 'type="3"'), "out of place among the rules"),
         ("cubist", ["data"], with_text("silt", "peat"), "no level"),
         ("booster", [0], stray_child, "points outside|cannot read"),

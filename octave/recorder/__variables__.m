@@ -5,7 +5,10 @@ function __variables__()
     return
   end
   variables = struct();
-  for name = evalin('caller', 'who()')'
+  try  % first, since asking for the names sets it
+    variables.ans = plain(evalin('caller', 'ans'), 1);
+  end
+  for name = setdiff(evalin('caller', 'who()'), {'ans'})(:)'
     variables.(name{1}) = plain(evalin('caller', name{1}), 1);
   end
   builtin('save', '-v6', path, 'variables');
