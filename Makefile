@@ -4,7 +4,8 @@ VENV := scripts/with-venv
 HAS_CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 # With no conda tool, the tests run on whatever engines the system has, and list what they left out.
 TESTING := $(if $(HAS_CONDA),$(ENGINES),$(VENV) --test)
-PYTEST := python -m pytest --numprocesses 2 --dist loadfile
+# An idle BLAS thread would otherwise spin on the core that the other worker needs.
+PYTEST := env OMP_WAIT_POLICY=passive python -m pytest --numprocesses 2 --dist loadfile
 export PYTHON
 
 .PHONY: demo test test-full lint benchmark references

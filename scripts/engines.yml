@@ -6,7 +6,6 @@ dependencies:
   - python=3.12
   - pip
   - libblas=*=*openblas
-  - libopenblas=*=*pthreads*
   - r-base=4.5.2
   - r-caret=7.0_1
   - r-caretensemble=4.0.1
