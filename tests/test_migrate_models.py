@@ -109,3 +109,24 @@ def test_gaps_that_r_refuses_are_refused():
     line = r.fit(models.LinearModel(), "y ~ x", table, na_action="omit")
     assert np.isnan(r.predict(line, table)).tolist() == [False, True, False, False]
     assert len(r.residuals(line)) == 3
+
+
+@pytest.mark.parametrize(
+    ("use", "is_translated"),
+    [
+        ("fit$resample", True),
+        ("mean(fit$resample$RMSE)", True),
+        ("RMSE(fit$pred$pred, fit$pred$obs)", True),
+        ("fit$resample[order(fit$resample$Resample), ]", True),
+        ("fit$resample$RMSE[1]", False),
+        ("scores <- fit$resample", False),
+        ("head(fit[['pred']])", False),
+        ("fit['resample']", False),
+        ("RMSE(fit$pred$pred, d$y)", False),
+        ("fit$pred[order(fit$pred$Resample), ]", False),
+    ],
+)
+def test_a_table_that_r_shuffles_is_never_read_by_position(use, is_translated):
+    last = translated(f"fit <- train(y ~ x, d, 'lm')\n{use}").statements[-1]
+    assert (last.status is Status.TRANSLATED) is is_translated, last
+    assert is_translated or "shuffles" in last.reason

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyref import r
+from pyref.core.decimals import base_number, fread_number, readr_number
 from pyref.core.errors import InputError
 from pyref.migrate.options import Options
 from pyref.migrate.r import translate
 from pyref.migrate.translation import Status
-from pyref.r.decimals import base_number, fread_number, readr_number
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from pyref.protocol.finding import FileFinder
+from pyref.core.finding import FileFinder
 
 
 @dataclass(frozen=True)

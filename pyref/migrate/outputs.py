@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from pyref.core.errors import InputError
-from pyref.protocol.finding import visible_entries
+from pyref.core.finding import visible_entries
 from pyref.syntax import rmarkdown
 
 SUFFIXES = (".r", *rmarkdown.SUFFIXES, ".m")

@@ -12,6 +12,7 @@ import numpy as np
 from pyref import matlab
 from pyref.core.arrays import Floats
 from pyref.core.errors import InputError
+from pyref.core.network_fields import SETS, TRAIN_PARAMETERS
 from pyref.models.network import FitNet, Network, initial
 from pyref.models.network.architecture import Architecture
 from pyref.models.network.division import Division, positions
@@ -23,12 +24,10 @@ from pyref.protocol import Key, Results
 from pyref.protocol.scripts import Call
 from pyref.protocol.study import TIGHT_TOL
 from pyref.random import MatlabRandom
-from pyref.store.mat_network import TRAIN_PARAMETERS
 
 Inputs = dict[str, Any]
 Found = Iterator[tuple[Key, Any]]
 
-_SETS = ("train", "val", "test")
 _USUAL_RATIOS = (0.7, 0.15, 0.15)
 _USUAL_PROCESS_PARAMETERS = {"max_range": 0, "ymin": -1, "ymax": 1, "ymean": 0, "ystd": 1}
 
@@ -45,7 +44,7 @@ def _train(call: Inputs) -> Found:
     settings = {name: call["train_parameters"][name].item() for name in TRAIN_PARAMETERS}
     function, given = call["divide_fcn"] or "dividetrain", call["divide_parameters"]
     ending = {"dividetrain": None, "divideind": "Ind"}.get(function, "Ratio")
-    ratios, indices = _division(function, [given[f"{name}{ending}"] for name in _SETS if ending])
+    ratios, indices = _division(function, [given[f"{name}{ending}"] for name in SETS if ending])
     net = _design(call).set_params(
         **settings | {"time": np.inf},
         divide_fcn=function,
@@ -167,7 +166,7 @@ def _predictions(call: Inputs, outputs: Any) -> Found:
 
 
 def _sets(step: str, sets: tuple[Any, ...], rng: MatlabRandom) -> Found:
-    for name, rows in zip(_SETS, sets, strict=True):
+    for name, rows in zip(SETS, sets, strict=True):
         yield Key(step, "rows", name), rows + 1
     yield Key(step, "stream"), rng.state
 

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from pyref.core.errors import InputError
-from pyref.protocol.finding import FileFinder, visible_entries
+from pyref.core.finding import FileFinder, visible_entries
 from pyref.protocol.scripts import Script
 
 MOST_COPIED_ENTRIES = 2_000

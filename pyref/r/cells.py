@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from pyref.core.decimals import base_number, fread_number, readr_number
 from pyref.core.errors import InputError, PyrefWarning
-from pyref.r.decimals import base_number, fread_number, readr_number
 
 Cells = Sequence[str | None]
 Parser = Callable[[str], float | None]

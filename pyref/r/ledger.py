@@ -3,7 +3,7 @@
 from pathlib import Path, PureWindowsPath
 
 from pyref.core.errors import InputError
-from pyref.protocol.finding import FileFinder
+from pyref.core.finding import FileFinder
 
 __all__ = ["find_file", "output_path"]
 

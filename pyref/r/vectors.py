@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyref.core.decimals import base_number
 from pyref.core.errors import InputError
 from pyref.core.labels import dictionary_order
 from pyref.r import values as v
-from pyref.r.decimals import base_number
 from pyref.r.indexing import ALL, as_members, index, listed, plain
 from pyref.r.operators import is_in, match
 from pyref.r.values import Items

@@ -9,23 +9,13 @@ import numpy as np
 
 from pyref.core.arrays import Floats
 from pyref.core.errors import InputError, require_choice, require_count
+from pyref.core.network_fields import TRAIN_PARAMETERS
 from pyref.models.network import FitNet, Layer
 from pyref.models.network.processing import Processing
 from pyref.store.mat_files import read_variables as read_variables
 from pyref.store.networks import Side, as_estimator, mapped, weights_of, without_constants
 
 NETWORK_FIELDS = ("IW", "LW", "layers")
-TRAIN_PARAMETERS = (
-    "epochs",
-    "goal",
-    "time",
-    "min_grad",
-    "max_fail",
-    "mu",
-    "mu_dec",
-    "mu_inc",
-    "mu_max",
-)
 _MOST_ROWS = 1_000_000
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyref.core.errors import InputError, require_choice
+from pyref.core.network_fields import RECORD_NUMBERS, RECORD_SERIES, SETS
 from pyref.matlab.runtime.indexing import positions, table2array
 from pyref.matlab.runtime.scaling import minmax
 from pyref.matlab.runtime.values import Array, Struct, as_list, flat, floats, scalar, whole
@@ -19,10 +20,6 @@ from pyref.models.network.initial import draws_needed, starting_weights
 from pyref.models.network.posing import pose
 from pyref.models.network.trainlm import Settings
 from pyref.random import MatlabRandom
-
-SETS = ("train", "val", "test")
-RECORD_SERIES = ("perf", "vperf", "tperf", "mu", "gradient", "val_fail")
-RECORD_NUMBERS = ("best_epoch", "num_epochs", "best_perf", "best_vperf", "best_tperf")
 
 
 def configure(net: FitNet, X: Array, T: Array, *, rng: MatlabRandom) -> FitNet:

@@ -4,7 +4,6 @@ import ast
 from pathlib import Path, PureWindowsPath
 
 from pyref.core.errors import InputError
-from pyref.matlab.runtime.files import variables_in
 from pyref.migrate.matlab.calls import DRAWING
 from pyref.migrate.matlab.functions import Source
 from pyref.migrate.matlab.kinds import CELL, STRUCT, TEXT, UNKNOWN, Kind
@@ -49,6 +48,8 @@ class Surroundings:
 
     def saved_kinds(self, path: Path) -> dict[str, Kind]:
         if path not in self._saved:
+            from pyref.matlab.runtime.files import variables_in  # it loads the models
+
             self._saved[path] = {name: _kind(*about) for name, about in variables_in(path).items()}
         return self._saved[path]
 

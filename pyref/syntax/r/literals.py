@@ -4,8 +4,7 @@ import math
 import re
 from typing import Any
 
-import numpy as np
-
+from pyref.core.decimals import base_number
 from pyref.core.errors import InputError
 from pyref.syntax.r.nodes import Constant
 
@@ -39,7 +38,7 @@ def number(text: str, line: int) -> Constant:
     if len(text) > _MAX_DIGITS:
         raise InputError(f"Line {line} has a number of more than {_MAX_DIGITS} characters.")
     digits = text.rstrip("Li").lower()
-    value = _hexadecimal(digits) if digits.startswith("0x") else _decimal(digits)
+    value = _hexadecimal(digits) if digits.startswith("0x") else base_number(digits)
     if text.endswith("i"):
         return Constant(line, line, complex(0, value), "complex")
     if text.endswith("L") and value.is_integer() and value < 2**31:
@@ -52,22 +51,6 @@ def _hexadecimal(text: str) -> float:
         return float.fromhex(text)
     except OverflowError:
         return math.inf
-
-
-def _decimal(text: str) -> float:
-    """R scales the digits in extended precision, so it can be one bit from the nearest double."""
-    mantissa, _, exponent = text.partition("e")
-    whole, _, fraction = mantissa.partition(".")
-    power = int(exponent or 0) - len(fraction)
-    if abs(power) > 300 or (power == 0 and len(whole) < 16):
-        return float(text)
-    digits, scale, square = np.longdouble(0), np.longdouble(1), np.longdouble(10)
-    with np.errstate(over="ignore"):
-        for digit in whole + fraction:
-            digits = digits * 10 + int(digit)
-        for bit in reversed(f"{abs(power):b}"):
-            scale, square = scale * square if bit == "1" else scale, square * square
-        return float(digits / scale if power < 0 else digits * scale)
 
 
 def unquoted(text: str, line: int) -> str:

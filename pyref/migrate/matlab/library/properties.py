@@ -5,13 +5,12 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from pyref.matlab.runtime.models import RECORD_NUMBERS, RECORD_SERIES, SETS
+from pyref.core.network_fields import RECORD_NUMBERS, RECORD_SERIES, SETS, TRAIN_PARAMETERS
 from pyref.migrate.matlab.calls import LeftOutError
 from pyref.migrate.matlab.indexing import root_of
 from pyref.migrate.matlab.kinds import MATRIX, ROW, SCALAR, UNKNOWN, Value, as_scalar, called, made
 from pyref.migrate.matlab.library.models import require_trainlm, simulated
 from pyref.migrate.translation import UntranslatableError
-from pyref.store.mat_network import TRAIN_PARAMETERS
 from pyref.syntax.matlab import nodes as m
 
 if TYPE_CHECKING:
