@@ -130,3 +130,8 @@ def test_a_table_that_r_shuffles_is_never_read_by_position(use, is_translated):
     last = translated(f"fit <- train(y ~ x, d, 'lm')\n{use}").statements[-1]
     assert (last.status is Status.TRANSLATED) is is_translated, last
     assert is_translated or "shuffles" in last.reason
+
+
+def test_a_look_at_a_structure_is_left_out_unless_it_draws():
+    assert translated("str(d, give.attr = FALSE)").statements[-1].status is Status.LEFT_OUT
+    assert translated("str(runif(2))").statements[-1].status is Status.UNSUPPORTED

@@ -40,3 +40,8 @@ def extend(t: Translator, call: Arguments) -> Value:
     reason = call.value("x").kind.detail
     require_inert(t, reason, call.node("y"))
     return picture(t, reason)
+
+
+@function("str")
+def structure(t: Translator, call: Arguments) -> Value:
+    leave_out(t, call.source, "str() only shows R's types")
