@@ -173,7 +173,7 @@ def stray_child(data):
         ),
         ("cubist", ["model"], with_text('type="2"', 'type="3"'), "out of place among the rules"),
         ("cubist", ["data"], with_text("silt", "peat"), "no level"),
-        ("booster", [0], stray_child, "points outside|cannot read"),
+        ("booster", [0], stray_child, "out of range|cannot read"),
         ("booster", [0], with_value(0, 0), "before 1.6"),
     ],
 )
