@@ -13,7 +13,7 @@ from pyref.core.errors import InputError, PyrefWarning, require_choice, require_
 from pyref.core.inputs import as_table, require_complete
 from pyref.models.base import Regressor
 from pyref.models.svr import SVR
-from pyref.random import Seed, as_stream
+from pyref.random import RRandom, Seed, as_stream
 
 _KERNELS = ("rbfdot", "vanilladot", "polydot")
 
@@ -108,7 +108,7 @@ class KSVM(Regressor):
             return {"kernel": "poly", "degree": self.degree, "gamma": scale, "coef0": self.offset}
         sigma = self.sigma
         if sigma is None:
-            sigma = sigest(points, scaled=False, rng=self.random_state).middle
+            sigma = sigma_range(points, as_stream(self.random_state)).middle
         self.kpar_ = {"sigma": require_positive("sigma", sigma)}
         return {"kernel": "rbf", "gamma": sigma}
 
@@ -150,9 +150,15 @@ def sigest(x: Any, *, scaled: bool = True, rng: Seed = None) -> SigmaRange:
         raise InputError("Estimating sigma needs at least 2 rows and a column.")
     columns = [as_numbers(name, values) for name, values in table.items()]
     design = Design.of_numbers(np.column_stack(columns), list(table.columns))
-    wanted = np.full(len(design.columns), scaled)
-    points = _Scaling.of(design.values, _scalable(design, wanted)).apply(design.values)
+    return sigma_range(standardised(design) if scaled else design.values, stream)
 
+
+def standardised(design: Design) -> Floats:
+    wanted = np.full(len(design.columns), True)
+    return _Scaling.of(design.values, _scalable(design, wanted)).apply(design.values)
+
+
+def sigma_range(points: Floats, stream: RRandom) -> SigmaRange:
     first, second = (stream.sample_positions(len(points), len(points) // 2, True) for _ in range(2))
     distances = r_row_sums((points[first] - points[second]) ** 2)
     if not distances.any():

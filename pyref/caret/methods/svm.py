@@ -9,7 +9,7 @@ import pandas as pd
 from pyref.caret.methods.record import Method, expand_grid, powers
 from pyref.core.arrays import Floats
 from pyref.core.design import Design
-from pyref.models.ksvm import KSVM, SigmaRange, sigest
+from pyref.models.ksvm import KSVM, SigmaRange, sigma_range, standardised
 from pyref.random import RRandom
 
 _DIFFERS = (
@@ -27,7 +27,7 @@ def _random_costs(length: int, rng: RRandom) -> list[float]:
 
 
 def _sigmas(design: Design, rng: RRandom) -> SigmaRange:
-    return sigest(pd.DataFrame(design.values, columns=design.names), rng=rng)
+    return sigma_range(standardised(design), rng)
 
 
 def _unit_cost(*_: object) -> pd.DataFrame:
