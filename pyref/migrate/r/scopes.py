@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import is_not
 from typing import NamedTuple
 
 from pyref.migrate.r.kinds import UNKNOWN, Form, Kind
@@ -98,13 +100,14 @@ class Scope:
 def joined(one: Bindings, other: Bindings, mixed: set[str]) -> Bindings:
     """Where two paths meet. `mixed` gains the names that are zero-based on only one."""
     both = one | other
-    for name, mine in one.items():
-        if (theirs := both[name]) is not mine:
-            if mine.kind.is_zero_based != theirs.kind.is_zero_based:
-                mixed.add(name)
-            lost = mine.lost or theirs.lost
-            kind = UNKNOWN if lost else theirs.kind.joined(mine.kind)
-            if Form.FUNCTION in (mine.kind.form, theirs.kind.form) and kind is UNKNOWN:
-                kind, lost = Kind(Form.FUNCTION), lost or f"`{name}` may be one of several things"
-            both[name] = Binding(kind, lost)
+    # Nearly all bindings are shared, and a long script has thousands, so C finds the others.
+    for name in list(compress(one, map(is_not, one.values(), both.values()))):
+        mine, theirs = one[name], both[name]
+        if mine.kind.is_zero_based != theirs.kind.is_zero_based:
+            mixed.add(name)
+        lost = mine.lost or theirs.lost
+        kind = UNKNOWN if lost else theirs.kind.joined(mine.kind)
+        if Form.FUNCTION in (mine.kind.form, theirs.kind.form) and kind is UNKNOWN:
+            kind, lost = Kind(Form.FUNCTION), lost or f"`{name}` may be one of several things"
+        both[name] = Binding(kind, lost)
     return both
