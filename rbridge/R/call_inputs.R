@@ -4,7 +4,7 @@ call_inputs <- function(call, parent) {
   if (!is.null(call[["kind"]]) && is.null(parent)) {
     stop("Its ", call$kind, " model did not come from a call that can be checked.")
   }
-  if (is.null(call[["result"]]) && is.null(call[["stream"]])) stop("pyref does not have ", call$name, ".")
+  if (is.null(call[["result"]]) && is.null(call[["stream"]])) stop("pyref cannot replay a direct call of ", call$name, ".")
   read <- family_function("inputs_of_", call$name, function(call, parent) list(arguments = call$arguments))
   stream <- list(stream = as.double(call[["stream"]]), resumed = as.double(call[["resumed"]]))
   c(stream, compares_stream = !is.null(call[["stream_after"]]), read(call, parent))
