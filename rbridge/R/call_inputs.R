@@ -112,7 +112,7 @@ frame_inputs <- function(frame) {
 
 variable_names <- function(variables) {
   vapply(as.list(variables)[-1], function(variable) {
-    if (is.name(variable)) as.character(variable) else gsub("[`\\]", "", deparse1(variable))
+    if (is.name(variable)) as.character(variable) else unquoted(deparse1(variable))
   }, "")
 }
 

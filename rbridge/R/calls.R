@@ -52,7 +52,7 @@ call_outcome <- function(reader, depth) {
 
 unquoted_records <- function(run) {
   lapply(run$records, function(entry) {
-    if (entry[[1]][3] == "names") entry[[2]] <- chartr("\n\r\t", "nrt", gsub("[`\\]", "", entry[[2]]))
+    if (entry[[1]][3] == "names") entry[[2]] <- chartr("\n\r\t", "nrt", unquoted(entry[[2]]))
     entry
   })
 }

@@ -9,6 +9,9 @@ model_data <- function(formula, table) {
   list(x = x, y = as.double(stats::model.response(frame)))
 }
 
+# R quotes and escapes an unusual name within the name of a term.
+unquoted <- function(names) gsub("[`\\]", "", names)
+
 as_formula <- function(text) stats::as.formula(text, env = asNamespace("stats"))
 
 run_fit <- function(run, step) {
@@ -71,7 +74,7 @@ describe_lm <- function(model) {
   overall <- summary(model)
   table <- overall$coefficients
   list(
-    terms = list(names = gsub("[`\\]", "", names(stats::coef(model)))),
+    terms = list(names = unquoted(names(stats::coef(model)))),
     coefficients = list(
       Estimate = stats::coef(model), "Std. Error" = table[, 2], sigma = overall$sigma
     ),
@@ -117,7 +120,7 @@ describe_earth <- function(model) {
   list(
     splits = list(
       dirs = c(t(model$dirs)), cuts = c(t(model$cuts)), selected = model$selected.terms - 1,
-      names = gsub("[`\\]", "", rownames(model$coefficients))
+      names = unquoted(rownames(model$coefficients))
     ),
     coefficients = list(Estimate = c(model$coefficients)),
     statistics = c(

@@ -6,7 +6,7 @@ describe_avNNet <- function(model) describe_members(model$model, model$names)
 
 describe_members <- function(networks, inputs) {
   parts <- sapply(c("wts", "value", "convergence"), function(part) unlist(lapply(networks, `[[`, part)), simplify = FALSE)
-  list(terms = c(list(names = gsub("[`\\]", "", inputs)), parts))
+  list(terms = c(list(names = unquoted(inputs)), parts))
 }
 
 arguments_for_nnet <- function(arguments, step) {

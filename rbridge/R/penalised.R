@@ -1,7 +1,5 @@
 # glm, glmnet and elasticnet.
 
-unquoted_terms <- function(names) gsub("[`\\]", "", names)
-
 # A study names the family and the link; R takes them as one object.
 arguments_for_glm <- function(arguments, step) {
   family <- get(if (is.null(arguments[["family"]])) "gaussian" else arguments$family, asNamespace("stats"))
@@ -47,7 +45,7 @@ describe_glm <- function(model) {
   overall <- summary(model)
   table <- overall$coefficients
   list(
-    terms = list(names = unquoted_terms(names(stats::coef(model))), converged = model$converged),
+    terms = list(names = unquoted(names(stats::coef(model))), converged = model$converged),
     statistics = c(
       list(Estimate = stats::coef(model), "Std. Error" = table[, 2], "test statistic" = table[, 3]),
       overall[c("dispersion", "deviance", "null.deviance", "aic")]
@@ -61,7 +59,7 @@ describe_elnet <- function(model) {
   shown <- seq(length(model$lambda), 1, by = -10)
   path <- as.matrix(stats::coef(model))
   list(
-    terms = list(names = unquoted_terms(rownames(path)), penalties = length(model$lambda)),
+    terms = list(names = unquoted(rownames(path)), penalties = length(model$lambda)),
     coefficients = list(path = c(path[, shown])),
     statistics = list(lambda = model$lambda[shown]),
     shares = list(dev.ratio = model$dev.ratio[shown])
@@ -73,7 +71,7 @@ describe_enet <- function(model) {
   slopes <- matrix(0, length(model$vn), 4)
   slopes[model$allset, ] <- t(used)
   list(
-    terms = list(names = unquoted_terms(model$vn)),
+    terms = list(names = unquoted(model$vn)),
     coefficients = list(path = c(rbind(model$mu - c(used %*% model$meanx), slopes))),
     statistics = list(L1norm = utils::tail(model$L1norm, 1))
   )

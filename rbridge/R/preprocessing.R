@@ -7,6 +7,6 @@ record_preprocessing <- function(run, step, preprocessor) {
   learned$bc <- lapply(parts[["bc"]], `[[`, "lambda")
   if (!is.null(parts[["rotation"]])) learned$rotation <- t(parts$rotation)
   learned <- lapply(learned, as.double)
-  learned$names <- with_own_names(gsub("[`\\]", "", parts$method[["remove"]]), run$stand_ins)
+  learned$names <- with_own_names(unquoted(parts$method[["remove"]]), run$stand_ins)
   record_parts(run, step, "preprocessing", learned[lengths(learned) > 0])
 }

@@ -13,7 +13,7 @@ describe_mvr <- function(model) {
   observed <- stats::model.response(model$model)
   errors <- cbind(observed - mean(observed), matrix(model$residuals, length(observed)))
   list(
-    terms = list(names = gsub("[`\\]", "", rownames(model$coefficients))),
+    terms = list(names = unquoted(rownames(model$coefficients))),
     coefficients = list("by ncomp" = c(model$coefficients)),
     statistics = list(explvar = as.double(pls::explvar(model)), MSEP = colMeans(errors^2))
   )

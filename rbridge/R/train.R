@@ -62,7 +62,6 @@ record_train <- function(run, step, fit) {
 
 # In the order of the model's columns, with NA for one that it does not list.
 record_importance <- function(run, step, found, fit) {
-  unquoted <- function(names) gsub("[`\\]", "", names)
   columns <- if (is.null(fit[["coefnames"]])) colnames(fit$ptype) else fit$coefnames
   # caret can list a name twice, once in quotes with no score, and its filter also scores a column
   # that the formula took away.

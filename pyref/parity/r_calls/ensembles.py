@@ -11,7 +11,7 @@ from pyref import caret
 from pyref.caret.comparing import paired_scores
 from pyref.core.errors import InputError
 from pyref.parity.descriptions import Description, describe
-from pyref.parity.r_calls.arguments import keywords, parameters_of, train_keywords
+from pyref.parity.r_calls.arguments import keywords, parameters_of, train_control, train_keywords
 from pyref.parity.r_calls.fits import Data
 from pyref.parity.r_calls.found import Found, Replayer, stream_after, stream_of
 from pyref.protocol.scripts import Call
@@ -21,8 +21,7 @@ def _caret_list(call: Call, n_jobs: int) -> Found:
     data, rng, shared = Data.of(call), stream_of(call), dict(call.inputs["arguments"])
     given = {"continue_on_fail": shared.pop("continue_on_fail", False), "rng": rng}
     if "trControl" in shared:
-        given |= train_keywords({"trControl": shared.pop("trControl"), "method": "lm"})
-        del given["method"]
+        given["control"] = train_control(shared.pop("trControl"))
     members = {
         name: _of_rounding_level(shared | member) for name, member in shared.pop("members").items()
     }
